@@ -91,15 +91,19 @@ export interface OnlyCopies {
   folder: string;
   /** Files whose changes only the last snapshot holds. That is looked into once the session is due to expire. */
   unheld: string[];
+  /** Files from which a restore took content out, after the ignored `originals` had gone. Looked into like `unheld`. */
+  undone: { files: string[]; originals: string[] } | null;
   /** Why it could not be looked into. */
   problem: string | null;
   /** Empty while the session is open. */
   unsent: Unsent[];
 }
 
-export function describeOnlyCopies({ setAside, unheld, unsent, problem }: OnlyCopies): string {
+export function describeOnlyCopies({ setAside, unheld, undone, unsent, problem }: OnlyCopies): string {
   const sentences = [
     unheld.length > 0 && `Only its last snapshot has the changes to ${count(unheld.length, 'file')}: ${some(unheld)}.`,
+    undone &&
+      `What was undone in ${some(undone.files)} may be all that is left of the ignored ${some(undone.originals)}.`,
     setAside.length > 0 && `It has files set aside: ${some(setAside)}.`,
     unsent.length > 0 && describeUnsent(unsent),
     problem && `Its work could not be looked for elsewhere: ${problem}`,

@@ -414,4 +414,7 @@ export const migrations: string[] = [
   `
   ALTER TABLE ignoredContents ADD COLUMN inCheckout INTEGER NOT NULL DEFAULT 0;
   `,
+  `
+  ALTER TABLE restores ADD missingOriginals TEXT NOT NULL DEFAULT '[]';
+  `,
 ];

@@ -105,6 +105,8 @@ export interface RestoreRow extends Omit<Restore, 'reversed'> {
   picked: PickedTurn | null;
   /** What the files last showed of that turn. Null where that is what the later restores say. */
   presence: TurnPresence | null;
+  /** The ignored files that had gone or lost content by then. What it took out may be the last of one, in any form. */
+  missingOriginals: string[];
 }
 
 export interface CopySourceRow {
@@ -169,5 +171,6 @@ export const CORE_TABLES = {
     told: 'boolean',
     picked: 'json',
     presence: 'json',
+    missingOriginals: 'json',
   }),
 };

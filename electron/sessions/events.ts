@@ -44,6 +44,8 @@ export type Events = {
   step: [session: Session, turn: number, id: string, step: Step];
   /** A new session has been given the first `turns` turns of `source`, and its agent has yet to start. */
   turnsCopied: [session: Session, source: Session, turns: number];
+  /** Not waited for. */
+  turnOpened: [session: Session];
   /** Not waited for, so a listener that holds back the queue must do so at once. */
   turnEnded: [session: Session, turn: Turn];
   /** The folder's newest snapshot, or null once the folder is no longer watched. */

@@ -393,6 +393,7 @@ export class Session {
   }
 
   #turnOpened(turn: Turn) {
+    this.context.events.emit('turnOpened', this).catch(console.error);
     this.turnPrompts.opened(turn);
     const name = nameFromPrompt(turn.prompt);
     if (name && !this.row.named) this.update({ name, named: true });

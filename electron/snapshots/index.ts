@@ -22,7 +22,7 @@ export {
   looksLikeOutput,
   outputTest,
 } from './capture/output-names';
-export { isForSecrets, isNamedAsSettings, looksLikeSettings } from './capture/settings-names';
+export { isForSecrets, isNamedAsSettings, liesInToolFolder, looksLikeSettings } from './capture/settings-names';
 export { LONG_SAMPLED_BYTES, SAMPLED_BYTES, sampleOf, SECTION_BYTES, versionOf, type Sample } from './capture/samples';
 export { shapesOfNames } from './capture/shapes';
 export { Markers } from './capture/reproducible';
@@ -34,9 +34,18 @@ export { prefixOf } from './objects/bundle';
 export { sizeOf } from './objects/garbage';
 export { whyUnseen, type Position } from './objects/snapshot';
 export { MODE } from './objects/trees';
+export { listMissingOriginals } from './restore/changed-source';
+export { bare } from './restore/lost-lines';
 export { findDependents } from './restore/dependents';
 export type { FileState } from './restore/plan';
-export type { NamedCommit, RestoreMove, RestoreOptions, RestoreTarget, SnapshotRange } from './restore/restore';
+export type {
+  IgnoredSource,
+  NamedCommit,
+  RestoreMove,
+  RestoreOptions,
+  RestoreTarget,
+  SnapshotRange,
+} from './restore/restore';
 export type { TimedSnapshot } from './store/amend';
 export { boundedDiff } from './store/bounded-diff';
 export { FolderSet } from './store/folder-set';

@@ -1,6 +1,6 @@
 import { implement } from '@orpc/server';
 import { contract } from '../../../shared/contract';
-import { guardingBase } from '../../features/landing';
+import { guardedRestore } from '../../features/landing';
 import { restore, type Sessions } from '../../sessions';
 
 export function snapshotRoutes(sessions: Sessions) {
@@ -24,7 +24,7 @@ export function snapshotRoutes(sessions: Sessions) {
     image: api.image.handler(async ({ input }) => (await of(input).store()).image(input.blob)),
     restore: api.restore.handler(({ input }) =>
       of(input).locked((session) =>
-        guardingBase(sessions, session, input, (dryRun) => restore(sessions, session, { ...input, dryRun })),
+        guardedRestore(sessions, session, input, (options) => restore(sessions, session, { ...input, ...options })),
       ),
     ),
     restores: api.restores.handler(({ input }) => of(input).timeline.restores()),

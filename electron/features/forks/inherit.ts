@@ -48,6 +48,7 @@ export async function inheritTurns(fork: LockedSession, cut: Cut, hasConversatio
       database.restores.insert({
         ...restore,
         sessionId,
+        missingOriginals: [],
         told: !hasConversation || (restore.told && restore.afterTurn < turns.length),
       });
   });

@@ -8,7 +8,7 @@ import { asRefused, land, openPushed, viewOf } from './land';
 import { hasBranchMoved, judgeLastLanding, lastLandingOf } from './target/last-landing';
 import { LandingQueue } from './queue';
 import { keptLandingsTable, landedPicksTable, landingsOf, landingsTable } from './work/rows';
-import { recordIgnored } from './secrets/record';
+import { lookAtCheckout, recordIgnored } from './secrets/record';
 import { ignoredContentsTable } from './secrets/rows';
 import { undoLanding } from './undo';
 import { askToResolve, updateSession } from './update';
@@ -30,6 +30,7 @@ export const landingFeature = defineFeature({
     const api = implement(landingContract).$context<CallContext>();
     const queue = new LandingQueue();
     context.events.on('snapshot', (session, snapshot) => recordIgnored(session, snapshot).catch(console.error));
+    context.events.on('turnOpened', lookAtCheckout);
 
     async function queued<T>({ input, signal, context: call }: Call, act: (landing: LandingContext) => Promise<T>) {
       const { session, read } = await openLanding(core, input.sessionId, call.connection.caller);

@@ -1,5 +1,5 @@
 export { landingFeature } from './feature';
-export { guardingBase } from './guards/restore-guard';
+export { guardedRestore } from './guards/restore-guard';
 export { landingsOf, type LandingRow } from './work/rows';
 export { openLanding } from './work/context';
 export { handOnLandings } from './work/inherited';

@@ -27,7 +27,9 @@ export async function deleteSession(
   const only = await findOnlyCopies(session, session.row.expired ? undefined : landingsOf(session));
   // All in one answer, since `force` then stands for all of it.
   if (losses || (only && !force)) {
-    const paths = [...new Set([losses, only?.unheld, only?.setAside].flatMap((some) => some ?? []))];
+    const paths = [
+      ...new Set([losses, only?.unheld, only?.undone?.files, only?.setAside].flatMap((some) => some ?? [])),
+    ];
     return { status: 'needs-consent', paths, unsent: only?.unsent ?? [], problem: only?.problem ?? null };
   }
 

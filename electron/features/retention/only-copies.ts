@@ -7,6 +7,7 @@ import { messageOf } from '../../base/refusal';
 import type { Session } from '../../sessions';
 import { listSetAside, setAsideFolder, unheldInExtraFolders, unheldWork } from '../../worktrees';
 import type { LandingRow } from '../landing';
+import { findUndoneCopies } from './undone-copies';
 import { listUnsent } from './unsent';
 
 /** The paths whose attributes a turn set for their own sake. Git holds none, so they went with the folder. */
@@ -27,6 +28,7 @@ export async function findOnlyCopies(session: Session, landings?: LandingRow[]):
     setAside,
     folder: setAsideFolder(session),
     unheld: [],
+    undone: null,
     problem: null,
     unsent: await listUnsent(session),
   };
@@ -38,9 +40,12 @@ export async function findOnlyCopies(session: Session, landings?: LandingRow[]):
         ...(await unheldAttributes(session)),
         ...extras.flatMap(([root, edits]) => edits.map((edit) => path.join(root, toText(edit.path)))),
       ];
+      found.undone = await findUndoneCopies(session);
     }
   } catch (error) {
     found.problem = messageOf(error);
   }
-  return setAside.length + found.unheld.length + found.unsent.length > 0 || found.problem ? found : null;
+  return setAside.length + found.unheld.length + found.unsent.length > 0 || found.undone || found.problem
+    ? found
+    : null;
 }

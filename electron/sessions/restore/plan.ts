@@ -4,7 +4,7 @@ import type { RestoreRequest, Turn } from '../../../shared/turns';
 import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { PickedTurn } from '../../db';
-import type { RestoreTarget, SnapshotRange, Store } from '../../snapshots';
+import type { IgnoredSource, RestoreTarget, SnapshotRange, Store } from '../../snapshots';
 import type { Session } from '../session';
 import type { Sessions } from '../sessions';
 import { goneIn } from '../spans';
@@ -108,6 +108,15 @@ async function planUndo(store: Store, session: Session, request: RestoreRequest 
     target: { ...target, file: change.path, hunk },
     title: `Undid ${what}${also.length > 0 ? `, and ${turnList(also)}` : ''}`,
   };
+}
+
+/** The ignored files that the work which a restore takes out could have come from. */
+export function originalsOf(session: Session, request: RestoreRequest, target: RestoreTarget): IgnoredSource[] {
+  if (target.kind === 'match') return target.ignored ?? [];
+  if (target.kind === 'reverse') return [target, ...(target.later ?? [])].flatMap(({ ignored }) => ignored ?? []);
+  const { timeline } = session;
+  const reversed = request.kind === 'oops' ? timeline.restoreRows().find(({ n }) => n === request.restore) : undefined;
+  return (reversed?.redid ?? []).flatMap((n) => sourcesIn(session, [timeline.turn(n)]).ignored);
 }
 
 const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>

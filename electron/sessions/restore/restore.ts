@@ -4,18 +4,20 @@ import type { RestoreChoices, RestoreResult } from '../../../shared/turns';
 import { sourceList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { RestoreRow } from '../../db';
-import type { RestoreOptions as StoreOptions, Store } from '../../snapshots';
+import { listMissingOriginals, type RestoreOptions as StoreOptions, type Store } from '../../snapshots';
 import { flipsOf, refNumber, restoreId, type LockedFolders } from '../../turns';
 import type { LockedSession, Session } from '../session';
 import type { Sessions } from '../sessions';
 import { asDependents, dependentsOf } from './dependents';
-import { planRequest } from './plan';
+import { originalsOf, planRequest } from './plan';
 
 export interface RestoreOptions extends RestoreChoices {
   dryRun: boolean;
   force: boolean;
   previewed?: string;
   withTexts?: boolean;
+  /** The ignored files that have left the main checkout during the session. */
+  goneFromCheckout?: string[];
 }
 
 /** The one path by which restores write to a session's folder. */
@@ -56,8 +58,12 @@ async function restoreLocked(
     target.later = later.filter(({ by }) => by?.kind !== 'turn' || !turns.includes(by.n));
     if (outside.length > 0) title += `, with ${sourceList(outside)}`;
   }
-  const { n, ...log } = logging(store, session, ({ places }) => ({
+  const { n, ...log } = logging(store, session, async ({ places }) => ({
     request,
+    missingOriginals: [
+      ...(await listMissingOriginals(originalsOf(session, request, target))),
+      ...(options.goneFromCheckout ?? []),
+    ],
     title: title + waysOf(places, !!picked),
     picked: picked ? { ...picked, writtenByHand: writtenByHand(places) } : null,
     ...flipsOf(request, timeline.restoreRows(), timeline.totals.turnCount),
@@ -110,8 +116,9 @@ const planIdOf = ({ changes, otherChanges, places }: Pick<RestoreEffect, 'change
 export async function restoreRescued(session: LockedSession, snapshot: string): Promise<void> {
   const { store, folder } = (await session.recording()).shared;
   const title = 'Rebuilt the deleted worktree from its last snapshot';
-  const log = logging(store, session, () => ({
+  const log = logging(store, session, async () => ({
     request: { kind: 'rescue' },
+    missingOriginals: [],
     title,
     picked: null,
     undid: [],
@@ -131,18 +138,16 @@ export async function fillWorktree(session: LockedSession, snapshot: string): Pr
   if (outcome.status === 'refused') throw new Refusal(outcome.reason);
 }
 
+type LogEntry = Pick<RestoreRow, 'request' | 'title' | 'picked' | 'undid' | 'redid' | 'missingOriginals'>;
+
 /** Enters the session's next restore in its log as it is written. */
-function logging(
-  store: Store,
-  session: Session,
-  describe: (effect: { places: MergedPlace[] }) => Pick<RestoreRow, 'request' | 'title' | 'picked' | 'undid' | 'redid'>,
-) {
+function logging(store: Store, session: Session, describe: (effect: { places: MergedPlace[] }) => Promise<LogEntry>) {
   const { timeline } = session;
   const n = timeline.nextRestoreNumber();
   const onPlanned: StoreOptions['onPlanned'] = async ({ safety, result, changes, places }) => {
     await store.keep(timeline.sessionId, `restores/${refNumber(n)}/safety`, safety);
     await store.keep(timeline.sessionId, `restores/${refNumber(n)}/result`, result);
-    const entry = describe({ places });
+    const entry = await describe({ places });
     const files = changes.map(({ path }) => path);
     timeline.planRestore({ ...entry, n, at: Date.now(), afterTurn: timeline.totals.turnCount, files, safety, result });
   };

@@ -36,7 +36,7 @@ const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim()
 const checksumsOf = (parts: string[]) => [...new Set(parts)].map((part) => crc32(part));
 
 /** The words of a text that a sample may have among its `values`, by their checksums. */
-export const valuesIn = (text: string, wanted = /./) =>
+export const wordsByChecksum = (text: string, wanted = /./) =>
   new Map(
     [...new Set(text.toLowerCase().match(/[a-z\d]{4,}/g))].flatMap((word) =>
       wanted.test(word) ? [[crc32(word), word]] : [],
@@ -45,7 +45,7 @@ export const valuesIn = (text: string, wanted = /./) =>
 
 /** The lowest checksums are a fair pick from all over a file. */
 const pickValues = (text: string, room: SampleRoom, wanted?: RegExp) =>
-  room.lines > 0 ? [...valuesIn(text, wanted).keys()].sort((a, b) => a - b).slice(0, MOST_VALUES) : [];
+  room.lines > 0 ? [...wordsByChecksum(text, wanted).keys()].sort((a, b) => a - b).slice(0, MOST_VALUES) : [];
 
 /** Of the bytes shortly before `size`, since a record that is added to JSON goes before the last brackets. */
 export const endOf = (file: string | Buffer, size: number) =>
@@ -97,7 +97,7 @@ export async function sectionTest(text: string, wanted: Set<number>): Promise<(s
     const part = text.slice(from, from + SAMPLED_BYTES + SECTION_BYTES);
     const words = wordsOf(part);
     for (const one of checksumsOf([...linesOf(part), ...words, ...words.map((_, at) => phraseAt(words, at))]).concat([
-      ...valuesIn(part).keys(),
+      ...wordsByChecksum(part).keys(),
     ]))
       if (wanted.has(one)) found.add(one);
   }

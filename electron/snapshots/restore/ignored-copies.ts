@@ -1,16 +1,14 @@
-import { readdir } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { toBytes, type BytePath } from '../../base/byte-paths';
-import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { isKind, liesInOutput, looksLikeLog } from '../capture/output-names';
-import { endOf, LONG_SAMPLED_BYTES, SECTION_BYTES, sectionTest, sizeAt, valuesIn, versionOf } from '../capture/samples';
+import { sectionTest, wordsByChecksum } from '../capture/samples';
 import { liesInBusyFolder } from '../capture/settings-names';
 import { isNamedLike, LEAST_ROW_BYTES, rowsTest } from '../capture/shapes';
 import { readLines } from '../objects/lines';
 import type { Objects } from '../objects/objects';
 import { readSnapshot } from '../objects/snapshot';
 import { entryFinder, MODE } from '../objects/trees';
+import { ChangedSource, checksumsIn } from './changed-source';
 import { lostLines } from './lost-lines';
 import type { FileStep, PlanContext } from './plan';
 import type { IgnoredSource } from './restore';
@@ -25,21 +23,13 @@ const weightOf = (word: string) => (/(\d.*){3}/.test(word) && !DATE.test(word) ?
 
 const bytesOf = (lines: string[]) => lines.reduce((sum, line) => sum + line.length, 0);
 
-/** The bytes by which the undone turns have shortened a file that is still there. */
-function cutFrom({ file, version, wasWritten }: IgnoredSource) {
-  const now = versionOf(file);
-  return wasWritten && now ? Math.max(0, sizeAt(version) - sizeAt(now)) : 0;
-}
-
-/** Rows may have left a long file although it has grown. */
-const wasRewritten = ({ file, version, sample, wasWritten }: IgnoredSource) =>
-  wasWritten && sample.end !== undefined && sample.end !== endOf(file, sizeAt(version));
-
-/** So many bytes of rows in a long file's shape are taken for that file's. */
-async function leastRowBytes(source: IgnoredSource, wanted: Set<number>) {
-  // An export that was run again has none of its old rows, and was not cut.
-  const wasCut = wasRewritten(source) && source.sample.sections.some(await keptTest(source.file, wanted));
-  return Math.min(wasCut ? TELLING_BYTES : LEAST_ROW_BYTES, cutFrom(source) / 2 || Infinity);
+/** What a step takes out of its file. */
+interface Removed {
+  bytes: number;
+  lines: Map<number, string>;
+  words: Map<number, string>;
+  holds: (section: number[]) => boolean;
+  wasVisible: ReturnType<typeof visibleTest>;
 }
 
 /** Whether a snapshot had a section in one of these files. A compiler's output has the words of its source. */
@@ -60,22 +50,47 @@ function visibleTest(objects: Objects, paths: BytePath[], wanted: Set<number>) {
   };
 }
 
-/** Whether what no sample has read of a source is gone, in whole or in part. */
-async function lostUnread(source: IgnoredSource, wanted: Set<number>) {
-  const { path, file, version, sample } = source;
-  const [name, isDirectory] = [toBytes(path), path.endsWith('/')];
-  const isBusy = liesInBusyFolder(isDirectory ? toBytes(`${path}file`) : name);
-  const isBuilt = liesInOutput(name) && (isDirectory || isKind(name, 'bundled', 'compiled'));
-  // Shapes say little, and these come and go all the time.
-  if (!sample.shapes || looksLikeLog(name) || isBuilt || isBusy) return false;
-  if (isDirectory) return (await readdir(file).catch(() => [])).length < sizeAt(version);
-  if (cutFrom(source) > 0 || wasRewritten(source) || sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES)
-    return true;
-  return !sample.sections.some(await keptTest(file, wanted));
+/** Whether a section of a sample is left only in what the step takes out. */
+const isOnlyThere = async ({ wasVisible }: Removed, source: ChangedSource, section: number[]) =>
+  !(await source.keptTest())(section) && !(await wasVisible(source.sampled.snapshot, section));
+
+async function hasSectionOf(removed: Removed, source: ChangedSource) {
+  for (const section of source.sampled.sample.sections.filter(removed.holds))
+    if (await isOnlyThere(removed, source, section)) return true;
+  return false;
 }
 
-const keptTest = (file: string, wanted: Set<number>) =>
-  sectionTest(readPart(file, 0, 2 * LONG_SAMPLED_BYTES) ?? '', wanted);
+async function hasValuesOf(removed: Removed, source: ChangedSource) {
+  if (liesInBusyFolder(source.filePath)) return false;
+  let weight = 0;
+  for (const one of source.sampled.sample.values ?? []) {
+    const word = removed.words.get(one);
+    if (word && (await isOnlyThere(removed, source, [one]))) weight += weightOf(word);
+  }
+  return weight >= TELLING_WEIGHT;
+}
+
+async function hasLinesOf(removed: Removed, source: ChangedSource) {
+  const shared = source.sampled.sample.lines?.filter((one) => removed.lines.has(one)) ?? [];
+  if (bytesOf(shared.map((one) => removed.lines.get(one)!)) < LEAST_BYTES) return false;
+  let [taken, rest] = [0, removed.bytes];
+  for (const one of shared) {
+    const { length } = removed.lines.get(one)!;
+    // What the original still has, such as a header row, counts neither way.
+    if ((await source.keptTest())([one])) rest -= length;
+    else if (await isOnlyThere(removed, source, [one])) taken += length;
+  }
+  return taken >= Math.max(LEAST_BYTES, Math.min(TELLING_BYTES, rest / 2, source.cutBytes / 2 || Infinity));
+}
+
+/** So many bytes of rows in a long file's shape are taken for that file's. Null if shapes say nothing of it. */
+async function leastRowBytes(source: ChangedSource) {
+  const { shapes, sections } = source.sampled.sample;
+  if (!shapes || source.isOutput || liesInBusyFolder(source.filePath) || !(await source.lostUnread())) return null;
+  // An export that was run again has none of its old rows, and was not cut.
+  const wasCut = source.wasRewritten && sections.some(await source.keptTest());
+  return Math.min(wasCut ? TELLING_BYTES : LEAST_ROW_BYTES, source.cutBytes / 2 || Infinity);
+}
 
 /** The `destroying` steps that take out a copy of an ignored file which no longer has that content, and those files. */
 export async function findCopies(
@@ -83,69 +98,35 @@ export async function findCopies(
   { steps, destroying }: Record<'steps' | 'destroying', FileStep[]>,
   sources: IgnoredSource[],
 ) {
-  const changed = [];
-  for (const source of sources) {
-    if (sliceIsOver()) await nextSlice();
-    if (versionOf(source.file) !== source.version) changed.push(source);
-  }
+  const changed = new Map<ChangedSource, number | null>();
+  for (const source of await ChangedSource.among(sources)) changed.set(source, await leastRowBytes(source));
+  const wanted = new Set([...changed.keys()].flatMap(({ sampled }) => checksumsIn(sampled)));
+  const paths = steps.map(({ path }) => path);
+  const wasVisible = visibleTest(objects, paths, wanted);
+
   const [suspects, originals] = [new Set<FileStep>(), new Set<BytePath>()];
-  const wanted = new Set(
-    changed.flatMap(({ sample }) => [...sample.sections, sample.lines ?? [], sample.values ?? []].flat()),
-  );
-  const wasVisible = visibleTest(
-    objects,
-    steps.map(({ path }) => path),
-    wanted,
-  );
-  const unread = new Map<IgnoredSource, number>();
-  for (const source of changed)
-    if (await lostUnread(source, wanted)) unread.set(source, await leastRowBytes(source, wanted));
-  for (const step of changed.length > 0 ? destroying : []) {
+  for (const step of changed.size > 0 ? destroying : []) {
     if (sliceIsOver()) await nextSlice();
     const lost = [...(await lostLines(objects, step))];
-    const [isLost, areRows] = [await sectionTest(lost.join('\n'), wanted), rowsTest(unread.size > 0 ? lost : [])];
-    const byChecksum = new Map(lost.map((line) => [crc32(line), line]));
-    const words = valuesIn(lost.join('\n'));
-    const hasValuesOf = async ({ path, file, sample, snapshot }: IgnoredSource) => {
-      const shared = sample.values?.filter((one) => words.has(one)) ?? [];
-      if (shared.length === 0 || liesInBusyFolder(toBytes(path))) return false;
-      const isKept = await keptTest(file, wanted);
-      let weight = 0;
-      for (const one of shared)
-        if (!isKept([one]) && !(await wasVisible(snapshot, [one]))) weight += weightOf(words.get(one)!);
-      return weight >= TELLING_WEIGHT;
+    const removed = {
+      bytes: bytesOf(lost),
+      lines: new Map(lost.map((line) => [crc32(line), line])),
+      words: wordsByChecksum(lost.join('\n')),
+      holds: await sectionTest(lost.join('\n'), wanted),
+      wasVisible,
     };
-    const hasLinesOf = async (source: IgnoredSource) => {
-      const { file, sample, snapshot } = source;
-      const shared = sample.lines?.filter((one) => byChecksum.has(one)) ?? [];
-      if (bytesOf(shared.map((one) => byChecksum.get(one)!)) < LEAST_BYTES) return false;
-      const [isKept, taken] = [await keptTest(file, wanted), [] as string[]];
-      // What the original still has, such as a header row, counts neither way.
-      let rest = bytesOf(lost);
-      for (const one of shared) {
-        if (isKept([one])) rest -= byChecksum.get(one)!.length;
-        else if (!(await wasVisible(snapshot, [one]))) taken.push(byChecksum.get(one)!);
-      }
-      return (
-        bytesOf(taken) >= Math.max(LEAST_BYTES, Math.min(TELLING_BYTES, rest / 2, cutFrom(source) / 2 || Infinity))
-      );
-    };
-    const isCopyOf = async (source: IgnoredSource) => {
-      const { path, file, sample, snapshot } = source;
-      const shapes = unread.has(source) ? sample.shapes! : [];
-      if (path.endsWith('/')) return !step.after && isNamedLike(shapes, step.path);
-      if (shapes.length > 0 && areRows(shapes, unread.get(source)!)) return true;
-      if ((await hasLinesOf(source)) || (await hasValuesOf(source))) return true;
-      const sections = sample.sections.filter(isLost);
-      const isKept = sections.length > 0 && (await keptTest(file, wanted));
-      for (const section of sections)
-        if (isKept && !isKept(section) && !(await wasVisible(snapshot, section))) return true;
-      return false;
-    };
-    for (const source of changed) {
-      if (!(await isCopyOf(source))) continue;
+    let areRows: ReturnType<typeof rowsTest> | undefined;
+    for (const [source, least] of changed) {
+      const { path, sample } = source.sampled;
+      const isCopy = source.isDirectory
+        ? least !== null && !step.after && isNamedLike(sample.shapes!, step.path)
+        : (least !== null && (areRows ??= rowsTest(lost))(sample.shapes!, least)) ||
+          (await hasLinesOf(removed, source)) ||
+          (await hasValuesOf(removed, source)) ||
+          (await hasSectionOf(removed, source));
+      if (!isCopy) continue;
       suspects.add(step);
-      originals.add(toBytes(source.path));
+      originals.add(toBytes(path));
     }
   }
   return { suspects: [...suspects], originals: [...originals] };

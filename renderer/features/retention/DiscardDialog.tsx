@@ -36,6 +36,7 @@ export function DiscardDialog({ session: { id, name } }: { session: Session }) {
           if (!only) return <Note tone="info">All of its work is held somewhere else by now.</Note>;
           const lost: { path?: string; unsent?: Unsent; where: string }[] = [
             ...only.unheld.map((path) => ({ path, where: 'only in the last snapshot' })),
+            ...(only.undone?.files ?? []).map((path) => ({ path, where: 'undone, and perhaps the last copy' })),
             ...only.setAside.map((path) => ({ path, where: 'set aside' })),
             ...only.unsent.map((unsent) => ({ unsent, where: UNSENT_KINDS[unsent.kind] })),
           ];

@@ -1,4 +1,5 @@
 // A commit that only moves a line, as when it puts a check before what that guards, adds and removes nothing.
+import { bare } from '../../../snapshots';
 import { without } from '../repository/text-cache';
 
 type Rewritten = Record<'from' | 'to', string[]>;
@@ -10,9 +11,9 @@ export const neighbours = (lines: string[]) => [...lines, '\0'].map((line, at) =
 
 /** The neighbours in each version, among the lines that all of them have equally often. */
 function ordersOf(versions: string[][]) {
-  const bare = versions.map((lines) => lines.map((line) => line.trim()).filter(Boolean));
-  const unequal = new Set(bare.flatMap((lines) => [...without(lines, bare[0]!), ...without(bare[0]!, lines)]));
-  return bare.map((lines) => neighbours(lines.filter((line) => !unequal.has(line))));
+  const all = versions.map(bare);
+  const unequal = new Set(all.flatMap((lines) => [...without(lines, all[0]!), ...without(all[0]!, lines)]));
+  return all.map((lines) => neighbours(lines.filter((line) => !unequal.has(line))));
 }
 
 /** How much of the order that a `commit` gave its lines an `edit` takes back. */

@@ -2,8 +2,9 @@
 import { basename, join } from 'node:path';
 import type { FileChange } from '../../../../shared/snapshots';
 import { listSome } from '../../../../shared/words';
-import { statOf } from '../../../base/byte-paths';
+import { statOf, toBytes } from '../../../base/byte-paths';
 import type { Session } from '../../../sessions';
+import { isTransient, liesInToolFolder } from '../../../snapshots';
 import { Matcher } from '../secrets/matcher';
 import { readerOf } from '../secrets/parts';
 import { ignoredContentsOf, type IgnoredContent } from '../secrets/rows';
@@ -15,9 +16,14 @@ export function goneFromCheckout(session: Session): IgnoredContent[] {
   const { root, row } = session;
   const isGone = (file: string) => [root, row.cwd].every((folder) => !statOf(join(folder, file)));
   return row.ownWorktree
-    ? ignoredContentsOf(session).filter((one) => one.inCheckout && one.seenAt >= row.createdAt && isGone(one.path))
+    ? ignoredContentsOf(session, { inCheckout: true }).filter((one) => one.seenAt >= row.createdAt && isGone(one.path))
     : [];
 }
+
+export const mayBeWork = (gone: IgnoredContent[]): string[] =>
+  [...new Set(gone.map(({ path }) => path))].filter(
+    (path) => !isTransient(toBytes(path)) && !liesInToolFolder(toBytes(path)),
+  );
 
 /** Why `changes` could delete the only copy of a file that is `gone`. That is known by its name and size, or by its content. */
 export async function movedFileHazard(session: Session, gone: IgnoredContent[], changes: FileChange[]) {

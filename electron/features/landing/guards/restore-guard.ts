@@ -8,30 +8,31 @@ import type { LockedSession, Sessions } from '../../../sessions';
 import { LandingContext } from '../work/context';
 import { asAdded, SessionHistory } from '../work/history';
 import { hasRepository } from '../repository/nested';
-import { goneFromCheckout, movedFileHazard } from './moved-from-checkout';
+import { goneFromCheckout, mayBeWork, movedFileHazard } from './moved-from-checkout';
 import { findReverts } from './reverts';
 import { defaultBranch, localBranch } from '../target/target';
 import { splitLines, without } from '../repository/text-cache';
 
 /** Runs a restore, unless it is not forced and would take back what the base or the main checkout had from elsewhere. */
-export async function guardingBase(
+export async function guardedRestore(
   sessions: Sessions,
   session: LockedSession,
   { dryRun, force }: { dryRun: boolean; force: boolean },
-  restore: (dryRun: boolean) => Promise<RestoreResult>,
+  restore: (options: { dryRun: boolean; goneFromCheckout: string[] }) => Promise<RestoreResult>,
 ): Promise<RestoreResult> {
   const main = UserGit.in(session.root, await session.context.environments.ofSession(session.row));
   const context = new LandingContext(sessions, session, main);
   const base = force ? null : await movedBase(context).catch(asAbsent);
-  const gone = force ? [] : goneFromCheckout(session);
-  if (!base && gone.length === 0) return restore(dryRun);
-  const preview = await restore(true);
+  const gone = goneFromCheckout(session);
+  const run = (dryRun: boolean) => restore({ dryRun, goneFromCheckout: mayBeWork(gone) });
+  if (force || (!base && gone.length === 0)) return run(dryRun);
+  const preview = await run(true);
   if (preview.status !== 'preview') return preview;
   const reason =
     (await movedFileHazard(session, gone, preview.changes)) ??
     (base && (await revertHazard(context, base, preview.changes)));
   if (reason) return { status: 'refused', reason, forceable: true };
-  return dryRun ? preview : restore(false);
+  return dryRun ? preview : run(false);
 }
 
 interface Base {

@@ -131,7 +131,8 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
     const made = await texts.difference(before, after);
     const isSkipped = skipped.includes(change);
     const isOnlyOrder = made.added.length + made.removed.length === 0;
-    const order = !change.merged && !isOwnOrder && (await isNear(change)) ? await orderOf(change) : 'none';
+    const isClose = await isNear(change);
+    const order = !change.merged && !isOwnOrder && isClose ? await orderOf(change) : 'none';
     if (origin === 'elsewhere' ? order !== 'none' : order === 'all' && isOnlyOrder) {
       found.push(change);
       continue;
@@ -139,7 +140,7 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
     if (origin === 'older' && edit.added.length === 0) continue;
     // To delete what has long been there is plain work. To put back what it replaced is not.
     if (origin === 'older' && !isSkipped && !holdsAny(squeezed(edit.added), squeezed(made.removed))) continue;
-    const near = (await isNear(change)) ? await BaseHunk.between(texts, before, after) : [];
+    const near = isClose ? await BaseHunk.between(texts, before, after) : [];
     // Of a merge, only the lines that neither parent had are its own.
     const merged = change.merged && (await texts.lines(change.merged));
     const hunks = near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));

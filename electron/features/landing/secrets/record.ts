@@ -132,6 +132,19 @@ async function record(session: Session, files: IgnoredFile[], changed: () => Pro
   for (const file of unread) read.set(placeOf(file), { stamp: stampOf(file), isWhole: !sampled.has(file) });
 }
 
+const looking = new WeakSet<Session>();
+
+/** Records the main checkout's ignored files in the background, before a turn can move one away. */
+export function lookAtCheckout(session: Session): void {
+  if (!session.row.ownWorktree || looking.has(session)) return;
+  looking.add(session);
+  session.jobs
+    .run((signal) => recordIgnoredOfCheckout(session, UserGit.in(session.root), signal))
+    // A landing looks again, and reports what is wrong with the checkout.
+    .catch(() => {})
+    .finally(() => looking.delete(session));
+}
+
 /** Hears of each new snapshot of the session's folder, and null once it is no longer watched. */
 export async function recordIgnored(session: Session, snapshot: string | null, whole = false): Promise<void> {
   const { watching, row } = session;
@@ -139,9 +152,7 @@ export async function recordIgnored(session: Session, snapshot: string | null, w
   const { folder, store } = watching.shared;
   if (!stamps.has(session) && row.ownWorktree) {
     stamps.set(session, new Map());
-    const look = (signal: AbortSignal) => recordIgnoredOfCheckout(session, UserGit.in(session.root), signal);
-    // A landing looks again, and reports what is wrong with the checkout.
-    session.jobs.run(look).catch(() => {});
+    lookAtCheckout(session);
   }
   await record(session, await folder.ignoredFiles(whole), async () => [
     ...(await store.edits(row.first ?? snapshot, snapshot)).edits.keys(),

@@ -26,8 +26,8 @@ export const ignoredContentsTable = defineTable<IgnoredContent>('ignoredContents
   lines: 'json',
 });
 
-export const ignoredContentsOf = ({ context, row }: Session): IgnoredContent[] =>
-  context.database.table(ignoredContentsTable).select({ projectId: row.projectId });
+export const ignoredContentsOf = ({ context, row }: Session, match?: Partial<IgnoredContent>): IgnoredContent[] =>
+  context.database.table(ignoredContentsTable).select({ ...match, projectId: row.projectId });
 
 let saves = 0;
 
