@@ -13,10 +13,10 @@ suite() {
   return "$status"
 }
 
-if ! hash chromium direnv git-crypt git-lfs ip ps ssh tmux unshare 2>/dev/null || [ ! -x /usr/sbin/sshd ]; then
+if ! hash bzip2 chromium direnv git-crypt git-lfs ip ps ssh tmux unshare xz zstd 2>/dev/null || [ ! -x /usr/sbin/sshd ]; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium direnv git-crypt git-lfs iproute2 \
-    openssh-client openssh-server procps tmux util-linux
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq bzip2 chromium direnv git-crypt git-lfs iproute2 \
+    openssh-client openssh-server procps tmux util-linux xz-utils zstd
 fi
 # Where no service manager has started sshd, the empty folder that it needs is missing.
 mkdir -p /run/sshd

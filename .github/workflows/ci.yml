@@ -63,7 +63,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os != 'Windows'
-        run: ${{ runner.os == 'Linux' && 'sudo apt-get install -y' || 'brew install' }} direnv git-crypt
+        run: ${{ runner.os == 'Linux' && 'sudo apt-get install -y' || 'brew install' }} direnv git-crypt zstd
       - run: npm ci
       - run: npx install-electron
       - run: npm test

@@ -6,7 +6,7 @@ import { statOf, toBytes } from '../../../base/byte-paths';
 import type { Session } from '../../../sessions';
 import { isTransient, liesInToolFolder } from '../../../snapshots';
 import { Matcher } from '../secrets/matcher';
-import { readerOf } from '../secrets/parts';
+import { readerOf } from '../secrets/reader';
 import { ignoredContentsOf, type IgnoredContent } from '../secrets/rows';
 
 const SHARE_EDITED = 0.2;

@@ -3,18 +3,16 @@
 import { join } from 'node:path';
 import type { Unignored } from '../../../../shared/landing';
 import { statOf, toBytes, toText, type BytePath } from '../../../base/byte-paths';
-import { readPart } from '../../../base/read-part';
 import type { UserGit } from '../../../git';
 import { isNamedAsSettings } from '../../../snapshots';
 import { readBlobs } from '../repository/blobs';
 import { listTree, type Version } from '../repository/trees';
 import { isBinary } from '../secrets/fingerprints';
 import { linesBefore, Matcher, type Match } from '../secrets/matcher';
-import { readerOf } from '../secrets/parts';
+import { fileReader, readerOf } from '../secrets/reader';
 import { isLockfile, recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
 import { ignoredContentsOf } from '../secrets/rows';
-import { findInIgnoredData, keysOfAll, keysOfSettings } from '../secrets/search';
-import { filesInZip } from '../secrets/zip';
+import { findInIgnoredData, keysOfFile, keysOfSettings } from '../secrets/search';
 import type { LandingContext } from '../work/context';
 
 /** More than the forges accept in a push. */
@@ -57,10 +55,8 @@ async function searchedFor(
   // The search can be long, and most files had their keys before, or name a commit.
   const names = [...new Set(places.values())].filter((path) => !path.includes('\n'));
   const earlier = tips.flatMap((tip) => names.map((path) => `${tip}:${path}`));
-  for await (const { content, size } of readBlobs(git, earlier, LARGEST_READ)) {
-    const read = content && readerOf(content);
-    for (const key of read ? await keysOfAll([read, ...filesInZip(read, size)]) : []) places.delete(key);
-  }
+  for await (const { content } of readBlobs(git, earlier, LARGEST_READ))
+    for (const key of content ? await keysOfFile(readerOf(content)) : []) places.delete(key);
   const ids = [...places.keys()].filter((key) => /^[0-9a-f]+$/.test(key));
   for (const [at, commit] of (ids.length > 0 ? await git.resolveAll(ids) : []).entries())
     if (commit) places.delete(ids[at]!);
@@ -113,15 +109,11 @@ export async function findUnignored(context: LandingContext, { files, start, tip
       content && !lfsSize
         ? await matcher.inFile(readerOf(content))
         : statOf(file)?.size === Number(lfsSize ?? size)
-          ? await matcher.inFile((from, length) => readPart(file, from, length) ?? '')
+          ? await matcher.inFile(fileReader(file, Number(lfsSize ?? size)))
           : matcher.bySize(Number(lfsSize ?? size));
     for (const one of matches) suspects.push({ ...one, blob });
     if (!content || lfsSize || isLockfile(file)) continue;
-    const packed = filesInZip(readerOf(content), size);
-    for (const inner of packed)
-      for (const { line: _, ...one } of await matcher.inFile(inner)) suspects.push({ ...one, blob });
-    for (const key of await keysOfAll([readerOf(content), ...packed]))
-      holders.set(key, [...(holders.get(key) ?? []), blob]);
+    for (const key of await keysOfFile(readerOf(content))) holders.set(key, [...(holders.get(key) ?? []), blob]);
   }
   suspects.push(...(await searchedFor(context, tips, holders, paths)));
   // Turnwise hides keys in the messages that it drafts. Those of the session's own commits are pushed as they are.

@@ -1,5 +1,6 @@
 import { candidatesIn, encodedIn, fingerprint, headOf, isBinary, linesIn, READ_BYTES } from './fingerprints';
-import { partsOf, textOf, type Reader } from './parts';
+import { partsOf, textOf } from './parts';
+import type { Reader } from './reader';
 import type { IgnoredContent } from './rows';
 
 const LEAST_LINES = 3;
@@ -40,22 +41,27 @@ export class Matcher {
     this.#byLine = indexBy(rows, ({ lines }) => lines);
   }
 
-  async inFile(read: Reader): Promise<Match[]> {
-    const start = read(0, READ_BYTES);
+  async inFile(content: Reader): Promise<Match[]> {
+    const start = content.read(0, READ_BYTES);
     const [matches, isText] = [this.#byStart(start), !isBinary(start)];
     let line = 1;
-    for await (const part of partsOf(read)) {
-      if (isText && this.#byValue.size === 0) break;
+    let isPacked = false;
+    for await (const { bytes: part, hasText, startsInner } of partsOf(content)) {
+      isPacked ||= startsInner;
+      if (startsInner) matches.push(...this.#byStart(part));
+      if (!hasText) continue;
+      const hasLines = isText && !isPacked;
+      if (hasLines && this.#byValue.size === 0) break;
       const plain = textOf(part);
-      // In an archive, a file can start anywhere.
-      if (!isText) matches.push(...this.#byStart(plain));
-      const joined = isText ? [] : (await (this.#plainKeys ??= this.listKeys())).filter((key) => part.includes(key));
+      // Among other bytes, a file can start anywhere.
+      if (!hasLines) matches.push(...this.#byStart(plain));
+      const joined = hasLines ? [] : (await (this.#plainKeys ??= this.listKeys())).filter((key) => part.includes(key));
       for (const { from, text, at } of this.keysIn([plain, ...joined].join('\n')))
         matches.push({
           from,
           texts: [text],
           least: 1,
-          ...(isText && { line: line + linesBefore(part, at) }),
+          ...(hasLines && { line: line + linesBefore(part, at) }),
         });
       line += linesBefore(part, READ_BYTES);
     }

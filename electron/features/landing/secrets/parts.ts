@@ -1,27 +1,37 @@
-// Reads a file of any size for keys, also one that is gzipped or that keeps its text among other bytes, as a database does.
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+// Reads a file of any size for keys, also one that is an archive, or that keeps its text among other bytes, as a database does.
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
+import { filesInTar, isTar, openerFor, openXz, type Chunks, type Opener } from './archives';
 import { isBinary, READ_BYTES } from './fingerprints';
+import { piecesIn, readerOf, type Reader } from './reader';
 
 /** Parts overlap by more than any key is long. */
 const OVERLAP = 1024;
-const GZIP = '\x1f\x8b\x08';
-const TAR_MARK_AT = 257;
 /** Of compressed bytes, as in a picture, three in eight are printable or zero. */
 const LEAST_PLAIN = 0.6;
+/** Only a file that is made to be endless unpacks to more than both. */
+const LEAST_ROOM = 256 << 20;
+const MOST_GROWTH = 200;
+const MOST_DEPTH = 6;
+/** An archive inside another is held in memory. */
+const LARGEST_INNER = 128 << 20;
 
-/** Gives a part of a file, which is short at its end. */
-export type Reader = (from: number, length: number) => string;
+/** Each part of a file starts `READ_BYTES` after the last. A file without text has only its first. */
+export interface Part {
+  bytes: string;
+  hasText: boolean;
+  /** It is the start of a file in an archive. */
+  startsInner: boolean;
+}
 
-export const readerOf =
-  (content: Buffer): Reader =>
-  (from, length) =>
-    content.toString('latin1', from, from + length);
+type Content = Chunks | Iterable<string>;
 
-/** In a tar archive, text can follow a picture. */
+interface Unpacking {
+  room: number;
+  /** Set while an xz file is open. */
+  waiting?: (() => AsyncIterable<Part>)[];
+}
+
 const holdsText = (start: string) =>
-  start.startsWith('ustar', TAR_MARK_AT) ||
   !isBinary(start) ||
   start.startsWith('SQLite format 3') ||
   start.replace(/[^\0\s -~]+/g, '').length > start.length * LEAST_PLAIN;
@@ -29,39 +39,80 @@ const holdsText = (start: string) =>
 /** A part with only its text left, a run to a line. */
 export const textOf = (part: string) => (part.includes('\0') ? part.replace(/[\0-\x08\x0b-\x1f]+/g, '\n') : part);
 
-function* overlapping(read: Reader, overlap: number) {
-  for (let from = 0; ; from += READ_BYTES) {
-    const part = read(from, READ_BYTES + overlap);
-    yield part;
-    if (part.length < READ_BYTES + Math.min(overlap, 1)) return;
-  }
+/** An archive that is cut short or damaged still has its start. */
+async function* untilDamaged<T>(all: AsyncIterable<T> | Iterable<T>) {
+  try {
+    yield* all;
+  } catch {}
 }
 
-async function* gunzipped(read: Reader) {
-  function* bytes() {
-    for (const part of overlapping(read, 0)) yield Buffer.from(part, 'latin1');
-  }
+/** In pieces of one length, but for the last, which may be empty. */
+async function* piecesOf(chunks: Content, unpacking: Unpacking) {
   let rest = '';
-  try {
-    for await (const chunk of pipeline(bytes, createGunzip({ chunkSize: READ_BYTES }), () => {})) {
-      rest += (chunk as Buffer).toString('latin1');
-      for (; rest.length > READ_BYTES + OVERLAP; rest = rest.slice(READ_BYTES))
-        yield rest.slice(0, READ_BYTES + OVERLAP);
-    }
-  } catch (error) {
-    // An archive that is cut short still has its start.
-    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
+  for await (const chunk of untilDamaged<string | Uint8Array>(chunks)) {
+    if (sliceIsOver()) await nextSlice();
+    if ((unpacking.room -= chunk.length) < 0) break;
+    rest += typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString('latin1');
+    for (; rest.length >= READ_BYTES; rest = rest.slice(READ_BYTES)) yield rest.slice(0, READ_BYTES);
   }
   yield rest;
 }
 
-/** A file's parts, each of which starts `READ_BYTES` after the last. A file without text has none. */
-export async function* partsOf(read: Reader): AsyncGenerator<string> {
-  let isFirst = true;
-  for await (const part of read(0, GZIP.length) === GZIP ? gunzipped(read) : overlapping(read, OVERLAP)) {
-    if (isFirst && !holdsText(part)) return;
-    isFirst = false;
-    if (sliceIsOver()) await nextSlice();
-    yield part;
+async function* asChunks(first: string, rest: AsyncIterable<string>) {
+  yield Buffer.from(first, 'latin1');
+  for await (const piece of rest) yield Buffer.from(piece, 'latin1');
+}
+
+async function* partsOfFiles(files: ReturnType<Opener>, unpacking: Unpacking, depth: number): AsyncGenerator<Part> {
+  for await (const file of untilDamaged(files)) {
+    yield* partsOfFile(file, unpacking, depth + 1);
+    if (unpacking.room < 0) return;
   }
+}
+
+async function* partsOfArchive(
+  archive: Reader,
+  open: Opener,
+  unpacking: Unpacking,
+  depth: number,
+): AsyncGenerator<Part> {
+  if (open !== openXz) return yield* partsOfFiles(open(archive), unpacking, depth);
+  if (unpacking.waiting) return void unpacking.waiting.push(() => partsOfArchive(archive, open, unpacking, depth));
+  const waiting: Unpacking['waiting'] = (unpacking.waiting = []);
+  yield* partsOfFiles(open(archive), unpacking, depth);
+  unpacking.waiting = undefined;
+  for (const parts of waiting) yield* parts();
+}
+
+async function* partsOfFile(chunks: Content, unpacking: Unpacking, depth: number): AsyncGenerator<Part> {
+  const pieces = piecesOf(chunks, unpacking);
+  try {
+    let piece = (await pieces.next()).value!;
+    const [isArchive, open] = [isTar(piece), openerFor(piece)];
+    const hasText = !isArchive && !open && holdsText(piece);
+    let startsInner = depth > 0;
+    if (hasText) {
+      for await (const next of pieces) {
+        yield { bytes: piece + next.slice(0, OVERLAP), hasText, startsInner };
+        [piece, startsInner] = [next, false];
+      }
+    }
+    yield { bytes: piece, hasText, startsInner };
+    if (depth >= MOST_DEPTH) return;
+    if (isArchive) yield* partsOfFiles(filesInTar(asChunks(piece, pieces)), unpacking, depth);
+    else if (open && depth > 0) {
+      const held = [];
+      for await (const chunk of asChunks(piece, pieces)) if (held.push(chunk) * READ_BYTES > LARGEST_INNER) break;
+      yield* partsOfArchive(readerOf(Buffer.concat(held)), open, unpacking, depth);
+    }
+  } finally {
+    await pieces.return();
+  }
+}
+
+/** A file's own parts, and those of the files in it. */
+export async function* partsOf(content: Reader): AsyncGenerator<Part> {
+  const unpacking = { room: Math.max(LEAST_ROOM, content.size * MOST_GROWTH) };
+  const open = openerFor(content.read(0, OVERLAP));
+  yield* open ? partsOfArchive(content, open, unpacking, 0) : partsOfFile(piecesIn(content), unpacking, 0);
 }

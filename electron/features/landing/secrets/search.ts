@@ -8,9 +8,9 @@ import { asAbsent, type UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import type { IgnoredFile } from '../../../snapshots';
 import { passwordsIn, READ_BYTES, tokensIn, valuesIn, isMixed, LEAST_SEARCHED } from './fingerprints';
-import { partsOf, textOf, type Reader } from './parts';
+import { partsOf, textOf } from './parts';
+import { fileReader, type Reader } from './reader';
 import { isLockfile, isRecordedWhole, isScript, isSettings, listIgnoredIn, placeOf, stampOf } from './record';
-import { filesInZip } from './zip';
 
 /** To look for this many one by one is quicker than to split a text into words. */
 const FEW_KEYS = 10;
@@ -59,11 +59,11 @@ function searchFor(keys: Set<string>) {
 
 const allKeysIn = (text: string) => [...tokensIn(text), ...passwordsIn(text)];
 
-/** The random tokens and passwords of some files. */
-export async function keysOfAll(files: Reader[]): Promise<Set<string>> {
+/** The random tokens and passwords of a file. */
+export async function keysOfFile(content: Reader): Promise<Set<string>> {
   const found = new Set<string>();
-  for (const read of files)
-    for await (const part of partsOf(read)) for (const key of allKeysIn(textOf(part))) found.add(key);
+  for await (const { bytes, hasText } of partsOf(content))
+    for (const key of hasText ? allKeysIn(textOf(bytes)) : []) found.add(key);
   return found;
 }
 
@@ -73,12 +73,9 @@ async function search(session: Session, file: IgnoredFile, { keys, keysInPart }:
   const [earlier, stamp] = [known.get(placeOf(file)), stampOf(file)];
   if (earlier?.stamp === stamp && [...keys].every((key) => earlier.keys.has(key))) return earlier.found;
   const found = new Set<string>();
-  const whole: Reader = (from, length) => readPart(onDisk(file.root, file.path), from, length) ?? '';
-  for (const read of [whole, ...filesInZip(whole, file.stats.size)]) {
-    for await (const part of partsOf(read)) {
-      signal?.throwIfAborted();
-      for (const key of keysInPart(part)) found.add(key);
-    }
+  for await (const { bytes, hasText } of partsOf(fileReader(onDisk(file.root, file.path), file.stats.size))) {
+    signal?.throwIfAborted();
+    for (const key of hasText ? keysInPart(bytes) : []) found.add(key);
   }
   if (file.stats.size > READ_BYTES) known.set(placeOf(file), { stamp, keys, found });
   return found;
