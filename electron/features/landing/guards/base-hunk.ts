@@ -33,6 +33,7 @@ function hasOldShape(lines: string[], { removed, added }: Lines): boolean {
   return removed.every((old) => lines.some((line) => distance(old, line) <= SHARE_RENAMED));
 }
 
+const CONTEXT_LINES = 4;
 const SHARE_RENAMED = 1 / 3;
 /** An addition of fewer words can be rewritten with none of them left. */
 const TELLING_WORDS = 4;
@@ -63,6 +64,8 @@ export class BaseHunk {
     private readonly hunk: Hunk,
     readonly removed: string[],
     readonly added: string[],
+    /** The lines around it, as they were before the commit. */
+    readonly context: Record<'above' | 'below', string[]>,
   ) {}
 
   static async between(texts: TextCache, before: Version, after: Version): Promise<BaseHunk[]> {
@@ -76,6 +79,10 @@ export class BaseHunk {
           hunk,
           removed,
           filled(now.slice(hunk.newStart, hunk.newStart + hunk.newLines)),
+          {
+            above: filled(old.slice(Math.max(0, hunk.oldStart - CONTEXT_LINES), hunk.oldStart)),
+            below: filled(old.slice(hunk.oldStart + hunk.oldLines).slice(0, CONTEXT_LINES)),
+          },
         );
       })
       .filter(({ removed, added }) => removed.length + added.length > 0);

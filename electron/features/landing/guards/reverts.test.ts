@@ -102,6 +102,40 @@ test('a reversal of one hunk is told from an edit of the same lines @slow', asyn
   }
 });
 
+test.for(['during', 'before'])(
+  'a stale copy is named although it was split into other files, for a commit %s the session @slow',
+  async (when) => {
+    const fixes = { edit: { 15: 'fixed' }, addition: { 15: 'line 15\nguard' }, deletion: { 15: 'GONE' } };
+    const cases = {};
+    for (const [kind, fix] of Object.entries(fixes)) {
+      for (const way of ['gone', 'cut']) {
+        cases[`back-${kind}-${way}`] = [fix, {}];
+        cases[`kept-${kind}-${way}`] = [fix, fix];
+      }
+    }
+    const { open, commit, colleague, repository } = await landingWorld(column(cases, 2));
+    const early = when === 'during' && (await open());
+    if (early) commit(column(cases, 0));
+    else {
+      writeFiles(repository, column(cases, 0));
+      colleague(':');
+    }
+    const session = early || (await open());
+    if (early) await session.update();
+    const split = Object.entries(column(cases, 1)).flatMap(([name, content]) => {
+      const all = content.split(/(?<=\n)/);
+      const [start, middle, end] = [all.slice(0, 7), all.slice(7, 12), all.slice(12)].map((part) => part.join(''));
+      const first = name.endsWith('gone')
+        ? { [`${name}.a`]: start, [`${name}.b`]: middle }
+        : { [name]: start + middle };
+      return Object.entries({ ...first, [`${name}.c`]: end });
+    });
+    await session.turn(Object.fromEntries(split));
+    await session.run('rm *-gone');
+    expect(filesOf(await session.plan())).toEqual(taken(cases));
+  },
+);
+
 test('a stale copy is named although it was reformatted, or edited at the same place @slow', async () => {
   const file = (middle) => `const options = {\n  origin: '*',\n${middle}};\n${'  {\n    run();\n  }\n'.repeat(3)}`;
   const [old, fixed] = ['  status: 204\n', '  status: 200\n'];

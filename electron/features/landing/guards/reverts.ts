@@ -6,7 +6,7 @@ import { listBaseChanges, type BaseChange } from './base-changes';
 import { BaseHunk, proximityTest, squeezed } from './base-hunk';
 import type { PastVersion, RepositoryHistory } from '../work/repository-history';
 import { orderTakenBack } from './line-order';
-import { movedTest } from './moved-lines';
+import { movedTest, staleTest } from './moved-lines';
 import { holdsAll, holdsAny, without, type TextCache } from '../repository/text-cache';
 import { same, type Version } from '../repository/trees';
 
@@ -32,7 +32,12 @@ interface FileRewrite {
   to: Version;
   /** Whether the whole rewrite adds all of these lines, so that they only moved. */
   addsSomewhere(lines: string[]): Promise<boolean>;
+  /** Whether the whole rewrite adds the place of this hunk as it was before. */
+  addsStale(hunk: BaseHunk): Promise<boolean>;
 }
+
+/** Fewer lines that leave a file have no place of a commit in them, with its neighbours. */
+const LEAST_SPLIT_LINES = 2;
 
 const isGuarded = ({ origin }: BaseChange) => origin === 'elsewhere' || origin === 'recent';
 
@@ -45,8 +50,11 @@ export async function findReverts(past: RepositoryHistory, tips: string[], rewri
   const namesOf = (changes: FileChange[]) => changes.map(nameOf).map(toBytes);
   const edited = rewrite.isLanding ? rewrite.changes.filter(({ before, after }) => before && after) : [];
   const histories = await listBaseChanges(past, tips, namesOf(rewrite.changes), namesOf(edited));
-  let isMoved: ReturnType<typeof movedTest> | undefined;
-  const addsSomewhere = async (lines: string[]) => (isMoved ??= movedTest(await rewrite.addedLines()))(lines);
+  let tests: Promise<{ isMoved: ReturnType<typeof movedTest>; isStale: ReturnType<typeof staleTest> }> | undefined;
+  const ofAdded = () =>
+    (tests ??= rewrite.addedLines().then((added) => ({ isMoved: movedTest(added), isStale: staleTest(added) })));
+  const addsSomewhere = async (lines: string[]) => (await ofAdded()).isMoved(lines);
+  const addsStale = async (hunk: BaseHunk) => (await ofAdded()).isStale(hunk);
 
   // A restore only brings back what the session had, and the landing judges that.
   const isWatched = (change: BaseChange) =>
@@ -67,6 +75,7 @@ export async function findReverts(past: RepositoryHistory, tips: string[], rewri
     const file = {
       path,
       addsSomewhere,
+      addsStale,
       from: await rewrite.convert(name, change.before),
       to: await rewrite.convert(path, change.after),
     };
@@ -105,7 +114,7 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
   const foreign = history.filter((change) => {
     const { origin, before, after } = change;
     if (skipped.includes(change)) return origin === 'older' || isGuarded(change);
-    return origin === 'elsewhere' || (watched.includes(change) && before && after && to);
+    return origin === 'elsewhere' || (watched.includes(change) && before && after);
   });
   if (foreign.length === 0) return [];
   const landed = history.filter(({ origin }) => origin === 'landed');
@@ -137,13 +146,21 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
       found.push(change);
       continue;
     }
+    // Of a merge, only the lines that neither parent had are its own.
+    const merged = change.merged && (await texts.lines(change.merged));
+    const foreignHunks = async () => {
+      const near = isClose ? await BaseHunk.between(texts, before, after) : [];
+      return near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
+    };
+    if (edit.removed.length >= LEAST_SPLIT_LINES && (await movesStale(file, await foreignHunks()))) {
+      found.push(change);
+      continue;
+    }
+    if (origin !== 'elsewhere' && !to) continue;
     if (origin === 'older' && edit.added.length === 0) continue;
     // To delete what has long been there is plain work. To put back what it replaced is not.
     if (origin === 'older' && !isSkipped && !holdsAny(squeezed(edit.added), squeezed(made.removed))) continue;
-    const near = isClose ? await BaseHunk.between(texts, before, after) : [];
-    // Of a merge, only the lines that neither parent had are its own.
-    const merged = change.merged && (await texts.lines(change.merged));
-    const hunks = near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
+    const hunks = await foreignHunks();
     const earlier = foreign.slice(index).map((one) => one.before);
     if (origin !== 'elsewhere' && !isSkipped) {
       if (await takesBackAll(past, file, change, hunks, earlier)) found.push(change);
@@ -155,6 +172,17 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
     if (taken) found.push(change);
   }
   return found;
+}
+
+/** Whether the place of one of these hunks leaves the file, and turns up elsewhere as it was before. */
+async function movesStale(file: FileRewrite, hunks: BaseHunk[]) {
+  for (const hunk of hunks) {
+    if (!(await file.addsStale(hunk)) || !(await hunk.placeIn(file.from))) continue;
+    if (hunk.added.length === 0) return true;
+    const edit = await hunk.editBetween(file.from, file.to);
+    if (edit?.whole && (hunk.removed.length > 0 || !(await file.addsSomewhere(edit.kept)))) return true;
+  }
+  return false;
 }
 
 /** For what no line shows: a name, a mode, or, where a commit left the `sameLines`, their order or their endings. */
