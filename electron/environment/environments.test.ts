@@ -234,6 +234,9 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
     'seen.h': 'h',
     'seen.json': '{}',
     'seen.i': 'i\n',
+    'seen.l1': 'l\n',
+    'seen.l2': 'm\n',
+    'seen.n': 'n\n',
     'seen.d/j': 'j',
     'seen.d/k.sh': 'name=j; export J=$(<"seen.d/$name")\n',
   };
@@ -246,6 +249,8 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
     read -r F < "$ROOT/seen.f"
     export F C=$(say "$PWD"/seen.c 2>&1) E=$(cat $(pwd)/seen.e) G=$(<seen.g) H=$(cd seen.d && cat ../seen.h)
     export CREDENTIALS=$ROOT/seen.json
+    for part in l1 l2; do read -r line < "seen.$part"; export L=$L$line; done
+    first() { read -r N < "seen.$1"; export N; }; [ "$DEPLOY" = production ] || first n
     while read -r line; do export I=$line; done < seen.i
     if [ -n "$DEPLOY" ]; then source seen.never; export $(xargs < seen.production); fi\n`,
     { ...used, ...unused },
@@ -261,10 +266,23 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
       H: 'h',
       I: 'i',
       J: 'j',
+      L: 'lm',
+      N: 'n',
     });
     const copied = Object.keys({ ...used, ...unused }).filter((file) => existsSync(`${session.cwd}/${file}`));
     expect(copied).toEqual(Object.keys(used));
   }
+});
+
+test("an .envrc that reads from above still gives the worktree's own values @slow", async () => {
+  const slug = '$(git branch --show-current | tr / _)';
+  const { folder, seen, command } = withTrackedEnvrc(
+    `source_up_if_exists\nexport DB=\${DB:-${slug}} DB_PATH=\${DB_PATH:-/dbs/${slug}} HOST=\${HOST:-unset}\n`,
+    { '../.envrc': 'export HOST=above\n' },
+  );
+  const session = await command({}, NEW, folder);
+  const DB = session.branch.replace('/', '_');
+  expect(await seen(session)).toMatchObject({ DB, DB_PATH: `/dbs/${DB}`, HOST: 'above' });
 });
 
 test('an .envrc gets settings from behind a link, and from above its checkout @slow', async () => {

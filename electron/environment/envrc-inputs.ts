@@ -24,16 +24,20 @@ const WORD = /(?:'[^']*'|\\.|[^\s'\\])+/g;
 const REDIRECTED = /(?<!<)<\s*((?:\$\(pwd\)|[^\s`;|&<>()])+)/g;
 /** The redirection of a loop or another block is in no trace. */
 const AFTER_BLOCK = /(?:\b(?:done|fi|esac)|\})\s*<.*/g;
-const VARIABLE = /\$\{?(\w+)\}?|\$\(pwd\)/g;
+const VARIABLE = /\$\{(\w+)[^}]*\}|\$(\w+)|\$\(pwd\)/;
+const NAME_PART = /^[\w.-]{1,64}$/;
+const COMPARES = ['[', '[[', 'test', 'case'];
+const MOST_NAMES = 2000;
 
 /** The text of a small file, as settings are. */
-function smallText(file: string): string | null {
+export function smallText(file: string): string | null {
   const stats = targetStatOf(file);
   const text = stats?.isFile() && stats.size <= MOST_INPUT_BYTES ? readPart(file, 0, stats.size) : null;
   return text?.includes('\0') ? null : text;
 }
 
-function traceLoad(direnv: string, clean: Environment, cwd: string, signal: AbortSignal) {
+/** Loads the `.envrc` of `cwd`, and gives every path that it may have read. */
+export function traceLoad(direnv: string, clean: Environment, cwd: string, signal?: AbortSignal) {
   return inTemporaryFolder(async (folder) => {
     // A first-level bash takes a socket for a remote login, and then reads `.bashrc` in place of `BASH_ENV`.
     const env = { ...clean, SHLVL: '1', BASH_ENV: path.join(folder, 'trace.sh') };
@@ -49,34 +53,45 @@ function traceLoad(direnv: string, clean: Environment, cwd: string, signal: Abor
         throw error;
       },
     );
-    return { trace, watched: watchedBy(loaded) };
+    return { loaded, paths: [...new Set([...watchedBy(loaded), ...pathsIn(trace, clean)])] };
   });
 }
 
-/** The files that `code` reads by redirection. */
-const redirectedIn = (code: string, folder: string, values: Map<string, string>) =>
-  Array.from(code.matchAll(REDIRECTED), ([, name]) =>
-    name!
-      .replace(/["']/g, '')
-      .replace(VARIABLE, (_, one = 'PWD') => (one === 'PWD' ? folder : (values.get(one) ?? ''))),
-  );
+/** Every name that `name` can stand for. */
+function expand(name: string, valuesOf: (variable: string) => string[]): string[] {
+  const found = VARIABLE.exec(name);
+  if (!found) return [name];
+  const [start, rest] = [name.slice(0, found.index), expand(name.slice(found.index + found[0].length), valuesOf)];
+  return valuesOf(found[1] ?? found[2] ?? 'PWD')
+    .slice(0, MOST_NAMES / rest.length)
+    .flatMap((value) => rest.map((end) => start + value + end));
+}
 
 /** Every argument, every assigned value and every redirected input, as a path. */
-function pathsIn(trace: string): string[] {
-  const [values, found] = [new Map<string, string>(), new Set<string>()];
-  const blocks = new Map<string, string>();
-  for (const entry of new Set(trace.split('\x1e').slice(1))) {
+function pathsIn(trace: string, env: Environment): string[] {
+  const values = new Map(Object.entries(env).map(([name, value]) => [name, [value]]));
+  const [found, given, scripts] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
+  const addRedirected = (code: string, folder: string) => {
+    // No trace shows what a function's argument or `read` puts in a variable, so that may be any word given so far.
+    const valuesOf = (name: string) => (name === 'PWD' ? [folder] : (values.get(name) ?? [...given]));
+    for (const [, name] of code.matchAll(REDIRECTED))
+      for (const one of expand(name!.replace(/["']/g, ''), valuesOf)) found.add(path.resolve(folder, one));
+  };
+  for (const entry of trace.split('\x1e').slice(1)) {
     const [folder = '', source = '', command = ''] = entry.split('\x1f');
     const words = (command.match(WORD) ?? []).map((word) => word.replace(/'([^']*)'|\\(.)/g, '$1$2'));
+    const [program = '', ...args] = words;
     const assigned = words.flatMap((word) => (word.includes('=') ? [word.split(/=(.*)/s)] : []));
-    for (const name of [...words, ...assigned.map(([, value]) => value!), ...redirectedIn(source, folder, values)])
-      found.add(path.resolve(folder, name));
-    for (const [name, value] of assigned) values.set(name!, value!);
-    if (words[1] && ['.', 'source'].includes(words[0]!)) blocks.set(path.resolve(folder, words[1]), folder);
+    for (const name of [...words, ...assigned.map(([, value]) => value!)]) found.add(path.resolve(folder, name));
+    addRedirected(source, folder);
+    for (const [name, value] of assigned) values.set(name!, [value!]);
+    if (program === 'for') values.set(args[0]!, args.slice(2));
+    else if (!COMPARES.includes(program)) for (const word of args) if (NAME_PART.test(word)) given.add(word);
+    if (args[0] && ['.', 'source'].includes(program)) scripts.set(path.resolve(folder, args[0]), folder);
   }
-  for (const [script, folder] of blocks) {
-    const code = (smallText(script) ?? '').replace(/(^|\s)#.*/g, '').match(AFTER_BLOCK) ?? [];
-    for (const name of redirectedIn(code.join('\n'), folder, values)) found.add(path.resolve(folder, name));
+  for (const [script, folder] of scripts) {
+    const blocks = (smallText(script) ?? '').replace(/(^|\s)#.*/g, '').match(AFTER_BLOCK) ?? [];
+    addRedirected(blocks.join('\n'), folder);
   }
   return [...found];
 }
@@ -89,9 +104,9 @@ export async function envrcInputs(env: Environment, root: string, folder: string
   const home = nearestWith('.envrc', folder);
   const direnv = home && (await which('direnv', { path: env.PATH, nothrow: true }));
   if (!direnv) return [];
-  const { trace, watched } = await traceLoad(direnv, unloaded(env), home, signal);
+  const { paths } = await traceLoad(direnv, unloaded(env), home, signal);
   const markers = new Markers(root);
-  return [...new Set([...watched, ...pathsIn(trace)])]
+  return paths
     .filter((file) => contains(root, file) && smallText(file) !== null)
     .map((file) => path.relative(root, file).replaceAll(path.sep, '/'))
     .filter((file) => !file.split('/').includes('.direnv') && !markers.covers(toBytes(file)));

@@ -6,6 +6,7 @@ import { messageOf } from '../base/refusal';
 import { without, type Environment } from '../base/variables';
 import { runProgram } from '../process';
 import { changed, DIRENV_STATE, LOAD_TIMEOUT_MS, nearestWith, unloaded } from './direnv';
+import { smallText, traceLoad } from './envrc-inputs';
 import { FOLDER_LIST, withOwnVariables } from './own-variables';
 
 const DIFFERS =
@@ -55,8 +56,12 @@ export async function withEnvrc(
     if (!usersOwn) return withNone();
     if (!READS_ABOVE.test(text)) return await apply(ownHome);
     // What lies above the checkout does not lie above the worktree.
-    const alone = await load(ownHome, env).catch(() => ({}));
-    return await apply(ownHome, outside(worktree, await load(home, env), alone, unloaded(env)));
+    const alone: Environment = await load(ownHome, env).catch(() => ({}));
+    const { loaded, paths } = await traceLoad(direnv, unloaded(env), home, signal);
+    const above = paths.flatMap((file) => (contains(worktree.main, file) ? [] : (smallText(file) ?? [])));
+    const namedAbove = new Set(above.join('\n').match(/\w+/g));
+    const isOwn = (name: string) => name in alone && alone[name] !== unloaded(env)[name] && !namedAbove.has(name);
+    return await apply(ownHome, outside(worktree.main, loaded, isOwn, unloaded(env)));
   } catch (error) {
     signal?.throwIfAborted();
     return { env, problem: `direnv could not load the .envrc. ${messageOf(error)}` };
@@ -64,20 +69,15 @@ export async function withEnvrc(
 }
 
 /**
- * `loaded` without the values, or the folders of a list, that lead into the main checkout, and without those that the
- * worktree's `.envrc` gives `alone`, if perhaps after its own folder's name. Those are as in `clean`.
+ * `loaded` without the values, or the folders of a list, that lead into the main checkout, and without the variables
+ * that the `.envrc` gives by itself, which may depend on its folder or branch. Those are as in `clean`.
  */
-function outside(
-  { main: root, own }: Worktree,
-  loaded: Environment,
-  alone: Environment,
-  clean: Environment,
-): Environment {
+function outside(root: string, loaded: Environment, isOwn: (name: string) => boolean, clean: Environment): Environment {
   const leadsIn = (value: string) => `${value}${path.sep}`.includes(`${root}${path.sep}`);
   const entries = Object.entries(without(loaded, DIRENV_STATE)).flatMap(([name, value]) => {
     const parts = FOLDER_LIST.test(name) ? value.split(path.delimiter) : [value];
     const rest = value === clean[name] ? parts : parts.filter((part) => !leadsIn(part));
-    const isGiven = alone[name]?.replaceAll(path.basename(own), path.basename(root)) === value;
+    const isGiven = isOwn(name) && !(FOLDER_LIST.test(name) && name in clean);
     const kept = rest.length > 0 && !isGiven ? rest.join(path.delimiter) : clean[name];
     return kept === undefined ? [] : [[name, kept]];
   });
