@@ -16,3 +16,4 @@ export { cancelAllProcesses, startProcess, Supervisor, type Limits, type Program
 export { endProcessTree, listDescendants } from './tree';
 export { Listeners, type Listener } from './listeners';
 export { detachedJobs, type DetachedJob } from './detached';
+export { shellJobs } from './shell-jobs';

@@ -166,6 +166,8 @@ export interface Adapter {
   signals: string;
   /** Patterns of the variables by which it marks the commands that it runs. Another agent must not inherit those. */
   childVariables: string[];
+  /** Whether it runs this program for its own ends, so that it is no command of a turn's. */
+  isOwnProgram?(args: string[]): boolean;
   /** Its instructions and settings in a project: the names of files in any folder, and paths from the root. */
   localFiles: string[];
   choices: Choices;

@@ -22,6 +22,9 @@ export const opencode: Adapter = {
   install: 'npm install -g opencode-ai',
   signals: 'the event stream of its own server',
   childVariables: ['OPENCODE(_PID)?', 'AGENT'],
+  // OpenCode runs git for snapshots of its own just as a turn ends. That changes no file of the folder.
+  isOwnProgram: ([program = '', ...args]) =>
+    /(^|\/)git$/.test(program) && args.some((one) => /^(--git-dir|--no-optional-locks|rev-parse)$/.test(one)),
   localFiles: [
     'opencode.json',
     'opencode.jsonc',

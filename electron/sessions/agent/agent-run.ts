@@ -161,9 +161,9 @@ export class AgentRun {
       },
     });
     if (request.backdrop) this.terminal.screen.xterm.write(request.backdrop);
-    if (agent.adapter && !launch.commands && process.platform === 'linux') {
+    if (agent.adapter && !launch.commands) {
       const marks = [`${SESSION_VARIABLE}=${request.session.id}`, `TURNWISE_AGENT=${agent.id}`];
-      this.#jobs = new BackgroundJobs(this.terminal.pid, marks, () => recording.overlapped());
+      this.#jobs = new BackgroundJobs(this.terminal.pid, marks, agent.adapter, () => recording.overlapped());
     }
     this.estimator =
       agent.detection === 'manual'

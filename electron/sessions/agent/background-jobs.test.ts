@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
+import { opencode } from '../../agents/opencode/opencode';
 import { BackgroundJobs } from './background-jobs';
 
 /** Each program waits for its input, and so ends with the agent. */
@@ -16,7 +17,7 @@ test.runIf(process.platform === 'linux').for<[string, boolean]>([
   onTestFinished(() => void agent.kill());
   await once(agent.stdout, 'data');
   let approximate = false;
-  const jobs = new BackgroundJobs(agent.pid!, ['MARK=none'], () => (approximate = true));
+  const jobs = new BackgroundJobs(agent.pid!, ['MARK=none'], opencode, () => (approximate = true));
   jobs.before({ type: 'turn-ended', outcome: 'interrupted' });
   expect(approximate).toBe(expected);
 });

@@ -1,16 +1,10 @@
-import { LeftCommands } from '../../agents';
-import { detachedJobs, type DetachedJob } from '../../process';
+import { LeftCommands, type Adapter } from '../../agents';
+import { detachedJobs, shellJobs, type DetachedJob } from '../../process';
 import type { RecorderEvent } from '../../turns';
-
-/** OpenCode runs git for snapshots of its own just as a turn ends. That is no command, and changes no file of the folder. */
-const isAgentsOwn = ({ args }: DetachedJob) =>
-  !!args &&
-  (args.length === 0 ||
-    (/(^|\/)git$/.test(args[0]!) && args.some((one) => /^(--git-dir|--no-optional-locks|rev-parse)$/.test(one))));
 
 /**
  * Finds the turns that a command which outlives its turn makes approximate, for an agent whose adapter does not follow
- * such commands itself. All the agents start each command in a POSIX session of its own. Linux only.
+ * such commands itself.
  */
 export class BackgroundJobs {
   readonly #list: ReturnType<typeof detachedJobs>;
@@ -22,9 +16,11 @@ export class BackgroundJobs {
   constructor(
     pid: number,
     marks: string[],
+    private readonly adapter: Pick<Adapter, 'isOwnProgram'>,
     private readonly approximate: () => void,
   ) {
-    this.#list = detachedJobs(pid, (variables) => marks.every((mark) => variables.includes(mark)));
+    const inherits = (variables: string[]) => marks.every((mark) => variables.includes(mark));
+    this.#list = process.platform === 'linux' ? detachedJobs(pid, inherits) : shellJobs(pid);
     this.#left = new LeftCommands({ workers: this.#awaited, approximate });
   }
 
@@ -44,6 +40,7 @@ export class BackgroundJobs {
   }
 
   #read() {
+    const isAgentsOwn = ({ args }: DetachedJob) => !!args && (args.length === 0 || !!this.adapter.isOwnProgram?.(args));
     // These agents start a background command in many ways, so every job counts as one.
     const commands = this.#list().flatMap((job) => (isAgentsOwn(job) ? [] : { ...job, isCommand: true }));
     this.#any = commands.length > 0;

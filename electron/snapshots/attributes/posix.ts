@@ -1,4 +1,5 @@
-import { cPath, loadLibrary, requireStorable, type Acls, type DiskPath, type NamedValues } from './system';
+import { loadLibrary } from '../../base/system-library';
+import { cPath, requireStorable, type Acls, type DiskPath, type NamedValues } from './system';
 
 type Call<Result = number> = (...args: (DiskPath | number | bigint | null)[]) => Result;
 

@@ -1,6 +1,4 @@
 // Node has no calls for extended attributes, ACLs or streams, so the system's own are called through Koffi.
-import { createRequire } from 'node:module';
-import type Koffi from 'koffi';
 
 export type DiskPath = string | Buffer;
 
@@ -27,10 +25,6 @@ const MOST_BYTES = 50 << 20;
 export function requireStorable(name: string, bytes: number): void {
   if (bytes > MOST_BYTES) throw new UnreadableAttribute(`The attribute ${name} is too large to store.`);
 }
-
-/** Null stands for the C library, which this process has loaded already. */
-export const loadLibrary = (name: string | null) =>
-  (createRequire(import.meta.url)('koffi') as typeof Koffi).load(name);
 
 /** A path that is not UTF-8 goes as its bytes. */
 export const cPath = (path: DiskPath) => (typeof path === 'string' ? path : Buffer.concat([path, Buffer.alloc(1)]));

@@ -1,14 +1,8 @@
 import fs from 'node:fs';
 import { toNamespacedPath } from 'node:path';
+import { loadLibrary } from '../../base/system-library';
 import { isAbsence } from '../../base/byte-paths';
-import {
-  loadLibrary,
-  requireStorable,
-  UnreadableAttribute,
-  type Acls,
-  type DiskPath,
-  type NamedValues,
-} from './system';
+import { requireStorable, UnreadableAttribute, type Acls, type DiskPath, type NamedValues } from './system';
 
 type Call<Result = number> = (...args: (DiskPath | number | bigint | number[] | null)[]) => Result;
 
