@@ -29,7 +29,7 @@ async function play(...scripts) {
   return { ...world, session, sh, restore, expire, undo: () => restore({ kind: 'undo', turn: 1 }) };
 }
 
-test.for([
+test.for<[string, string[], string]>([
   ['converted, and deleted later', [CONVERT, 'rm data/notes'], 'data/notes'],
   [
     'converted, and written over',
@@ -83,15 +83,14 @@ test('an oops that takes a copy out again keeps it too, until the user lets it g
 });
 
 test('a file that the main checkout got during the session is known when a turn takes it @posix @slow', async () => {
-  const { turnwise, session, sh, restore, expire } = await play('echo 1 > one');
+  const { turnwise, api, session, sh, restore, expire } = await play('echo 1 > one');
   sh(`mkdir $MAIN/data; seq -f 'line %g of the plan for the year' 40 | tee $MAIN/data/plan | rev > $MAIN/data/other`);
-  await session.turn(async () => {
-    const database = openSqlite(turnwise.data.database);
-    const rows = () => database.prepare('SELECT path FROM ignoredContents WHERE inCheckout').all();
-    await expect.poll(rows).toHaveLength(2);
-    database.close();
-    sh('sed s/year/month/ $MAIN/data/plan > plan; rm $MAIN/data/plan');
-  });
+  await api.turns.start({ sessionId: session.id, prompt: '' });
+  const database = openSqlite(turnwise.data.database);
+  await expect.poll(() => database.prepare('SELECT path FROM ignoredContents WHERE inCheckout').all()).toHaveLength(2);
+  database.close();
+  sh('sed s/year/month/ $MAIN/data/plan > plan; rm $MAIN/data/plan');
+  await api.turns.end({ sessionId: session.id });
   await session.turn(() => sh('base64 $MAIN/data/other > out.txt; rm $MAIN/data/other'));
   expect(await session.restore({ kind: 'undo', turn: 2 })).toMatchObject({ status: 'refused' });
   await restore({ kind: 'undo', turn: 3 });
