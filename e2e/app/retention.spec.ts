@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { createRepository, git, readFiles, writeFiles } from '../support/repository';
 import { test } from './support/app';
@@ -95,6 +95,26 @@ test('a session that holds the only copy of something says so, and goes only whe
   await app.shoot('discard');
   await app.button('Delete for good').click();
   await expect(row).toHaveText(/snapshots expired.*BReview$/);
+});
+
+test('a session whose undo may have taken the last copy of an ignored file says so', async ({ app }) => {
+  await app.startWithProject({ '.gitignore': 'data/\n' });
+  const session = await app.newShell();
+  writeFiles(session.cwd, { 'data/prices.csv': 'apple,3\n' });
+  await app.turn(session, 'Convert the prices', { 'prices.json': '{ "Apple": 3 }\n' });
+  rmSync(path.join(session.cwd, 'data/prices.csv'));
+  const { api } = await app.turnwise.connect();
+  await api.snapshots.restore({ sessionId: session.id, request: { kind: 'undo', turn: 1 } });
+  await api.sessions.close({ sessionId: session.id });
+  await api.settings.update({ retentionDays: 0 });
+
+  await app.button(/^Closed sessions/).click();
+  const row = app.page.getByRole('list', { name: 'Closed sessions' }).getByRole('listitem');
+  await expect(row).toContainText('prices.json may be all that is left of the ignored data/prices.csv.');
+  await app.shoot('kept-undone');
+  await app.button('Discard…', row).click();
+  await expect(app.dialog.getByRole('listitem')).toHaveText([/prices\.json.*undone/]);
+  await app.shoot('discard-undone');
 });
 
 test('settings are checked and kept; past the quota, closed sessions can expire early', async ({ app }) => {
