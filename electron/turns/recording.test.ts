@@ -419,3 +419,17 @@ test.each([
   ]);
   expect(recording.problem).toBeNull();
 });
+
+test('a prompt in a turn that is open for its command divides the two at its key, and another key does not', async () => {
+  const { recording, timeline, write, begin, start, end } = await setUp();
+  await begin();
+  write('a');
+  await recording.holdFor(() => {}, true);
+  write('b');
+  recording.dispatch({ type: 'turn-ended', outcome: 'interrupted' });
+  start('queue');
+  await recording.holdFor(() => {}, true);
+  write('c');
+  await end();
+  expect(timeline.turns()).toMatchObject([{ files: ['a'], approximate: true }, { files: ['b', 'c'] }]);
+});

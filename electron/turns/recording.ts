@@ -33,6 +33,8 @@ export class Recording implements FolderUser {
   #problem: string | null = null;
   #baseline: PendingSnapshot = Promise.resolve(null);
   #post: PendingSnapshot = Promise.resolve(null);
+  /** Taken at a key in a turn that is open only for its command. If that key starts a turn, this divides the two. */
+  #atKey: PendingSnapshot | undefined;
   #holds = 0;
   /** Begun with an exact baseline, so that it is ahead of the agent. */
   #ignoredAtBaseline: Promise<UnseenChangeFinder | null> | undefined;
@@ -96,7 +98,7 @@ export class Recording implements FolderUser {
     this.state = state;
     for (const effect of effects) {
       try {
-        this.#carryOut(effect);
+        this.#carryOut(effect, event);
       } catch (error) {
         this.#fail('A turn could not be saved', error);
       }
@@ -128,10 +130,11 @@ export class Recording implements FolderUser {
   }
 
   /** Takes the next turn's `pre`, then calls `submit`. No restore or check can come between the two. */
-  async holdFor<T>(submit: () => T | Promise<T>): Promise<T> {
-    if (!betweenTurns(this.state)) return submit();
+  async holdFor<T>(submit: () => T | Promise<T>, awaitsCommand = false): Promise<T> {
+    if (!betweenTurns(this.state) && !awaitsCommand) return submit();
     return this.#hold(async () => {
       const snapshot = this.#capture();
+      if (!betweenTurns(this.state)) this.#atKey = snapshot;
       const taken = await within(MAX_HOLD_MS, snapshot);
       this.dispatch({ type: 'baseline', snapshot, exact: taken !== TOO_LATE && taken !== null });
       return submit();
@@ -205,14 +208,19 @@ export class Recording implements FolderUser {
     return this.#problem === null;
   }
 
-  #carryOut(effect: Effect<PendingSnapshot>) {
+  #carryOut(effect: Effect<PendingSnapshot>, cause: RecorderEvent<PendingSnapshot>) {
     const n = this.openTurn;
     switch (effect.type) {
       case 'keep-baseline':
         return this.#setBaseline(effect.snapshot);
-      case 'take-post':
-        this.#post = this.#capture();
+      case 'take-post': {
+        // A turn that ends with no pause has been cut off by the next, which may have written already.
+        const divider = cause.type === 'turn-ended' ? this.#atKey : undefined;
+        if (divider) this.overlapped();
+        this.#atKey = undefined;
+        this.#post = divider ?? this.#capture();
         return this.#setBaseline(this.#post);
+      }
       case 'open':
         return this.#open(this.timeline.addTurn(effect.start, this.shared.notCovered), effect.start);
       case 'update':

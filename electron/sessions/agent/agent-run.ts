@@ -311,7 +311,7 @@ export class AgentRun {
   #holdFor<T>(submit: () => Promise<T>) {
     const { recording } = this.request;
     if (atRest(recording.state)) (this.launch.commands ?? this.#jobs)?.baselineFollows();
-    return recording.holdFor(submit);
+    return recording.holdFor(submit, this.awaitedCommand !== null);
   }
 
   /** Only now, since until a prompt is submitted there is no telling what the user's keys mean. */
