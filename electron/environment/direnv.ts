@@ -16,8 +16,6 @@ const MAX_STATE_BYTES = 16 << 20;
 const changesSchema = z.record(z.string(), z.string().nullable());
 /** The previous and the new value of each variable that direnv changed. */
 const diffSchema = z.object({ p: z.record(z.string(), z.string()), n: z.record(z.string(), z.string()) });
-/** The key's case depends on direnv's version. */
-const watchesSchema = z.array(z.object({ path: z.string().optional(), Path: z.string().optional() }));
 
 /** `env` as it would be in `folders`: what direnv has loaded stays only if it would load the same file in one of them. */
 export function withDirenvOf(env: Environment, folders: string[]): Environment {
@@ -51,12 +49,6 @@ export function unloadingTo(clean: Environment, env: Environment): Environment {
   // direnv needs the padding, which Node's `base64url` leaves out.
   return { ...env, DIRENV_DIFF: packed.toString('base64').replaceAll('+', '-').replaceAll('/', '_') };
 }
-
-/** The files that the loaded `.envrc` read or looked for. */
-export const watchedBy = ({ DIRENV_WATCHES }: Environment): string[] =>
-  DIRENV_WATCHES
-    ? decode('DIRENV_WATCHES', DIRENV_WATCHES, watchesSchema).flatMap((one) => one.path ?? one.Path ?? [])
-    : [];
 
 export function nearestWith(name: string, folder: string): string | null {
   const found = nearestFolder(folder, (one) => !!targetStatOf(path.join(one, name))?.isFile());

@@ -250,6 +250,9 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
     export F C=$(say "$PWD"/seen.c 2>&1) E=$(cat $(pwd)/seen.e) G=$(<seen.g) H=$(cd seen.d && cat ../seen.h)
     export CREDENTIALS=$ROOT/seen.json
     for part in l1 l2; do read -r line < "seen.$part"; export L=$L$line; done
+    [ ! -f seen.production ] || chmod 600 seen.production
+    for file in seen.old seen.e; do [ $file = seen.old ] || read -r line < "\${UNSET:-$file}"; done
+    if false; then while read -r line; do :; done < seen.never; fi
     first() { read -r N < "seen.$1"; export N; }; [ "$DEPLOY" = production ] || first n
     while read -r line; do export I=$line; done < seen.i
     if [ -n "$DEPLOY" ]; then source seen.never; export $(xargs < seen.production); fi\n`,
@@ -274,15 +277,32 @@ test('a worktree gets the ignored files whose names an .envrc computes, and none
   }
 });
 
-test("an .envrc that reads from above still gives the worktree's own values @slow", async () => {
-  const slug = '$(git branch --show-current | tr / _)';
-  const { folder, seen, command } = withTrackedEnvrc(
-    `source_up_if_exists\nexport DB=\${DB:-${slug}} DB_PATH=\${DB_PATH:-/dbs/${slug}} HOST=\${HOST:-unset}\n`,
-    { '../.envrc': 'export HOST=above\n' },
+test('an .envrc reads what lies above the main checkout, and works all else out in the worktree @slow', async () => {
+  const { turnwise, folder, terminal, seen, command } = withTrackedEnvrc(
+    `strict_env; source_up
+    branch=$(git branch --show-current | tr / _)
+    if [ $branch = main ]; then export TOKEN=production; fi
+    use db
+    export PLAIN=placeholder HOST=\${HOST}_$branch
+    if [ -f ../shared.env ]; then dotenv ../shared.env; fi
+    export BY_CAT="it's $(cat ../note)" BY_PWD=$(< "$PWD/../note") BY_FIND=$(< "$(find_up note)") # don't mind "this
+    for file in '../note'; do read -r BY_LOOP < "$file"; export BY_LOOP; done
+    source_env .envrc.local\n`,
+    {
+      '../.envrc': 'export HOST=above; use_db() { export DB=db_$branch; }\n',
+      '../shared.env': 'PLAIN=shared\n',
+      '../note': 'noted\n',
+      '.envrc.local': 'export LOCAL=$(cat ../note)\n',
+    },
   );
-  const session = await command({}, NEW, folder);
-  const DB = session.branch.replace('/', '_');
-  expect(await seen(session)).toMatchObject({ DB, DB_PATH: `/dbs/${DB}`, HOST: 'above' });
+  writeFiles(turnwise.data.root, { '.envrc': 'export HOST=other OTHER=other\n' });
+  for (const env of [{}, terminal]) {
+    const session = await command(env, NEW, folder);
+    const [branch, got] = [session.branch.replace('/', '_'), await seen(session)];
+    const noted = { BY_CAT: "it's noted", BY_PWD: 'noted', BY_FIND: 'noted', BY_LOOP: 'noted', LOCAL: 'noted' };
+    expect(got).toMatchObject({ DB: `db_${branch}`, HOST: `above_${branch}`, PLAIN: 'shared', ...noted });
+    expect([got.TOKEN, got.OTHER, got.BASH_ENV]).toEqual([undefined, undefined, undefined]);
+  }
 });
 
 test('an .envrc gets settings from behind a link, and from above its checkout @slow', async () => {

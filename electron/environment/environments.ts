@@ -8,8 +8,9 @@ import type { Caller } from '../../shared/environment';
 import { contains, nearestFolder } from '../base/paths';
 import { OPENED_VARIABLE, STARTED_IN_VARIABLE, without, type Environment } from '../base/variables';
 import type { Database } from '../db';
+import type { Worktree } from './above-checkout';
 import { withDirenvOf } from './direnv';
-import { withEnvrc, type Worktree } from './envrc';
+import { withEnvrc } from './envrc';
 import { askLogin, systemEnvironment, type Login } from './login';
 import { mergeEnvironments, OF_THE_ACCOUNT, OF_THE_LOGIN, withLocale } from './merge';
 

@@ -4,7 +4,7 @@ import { without, type Environment } from '../base/variables';
 import { diffOf, DIRENV_STATE, unloaded, unloadingTo } from './direnv';
 
 /** These may be lists of folders, which an `.envrc` and the user both add to. */
-export const FOLDER_LIST = /(PATH|_DIRS)$/i;
+const FOLDER_LIST = /(PATH|_DIRS)$/i;
 
 const foldersIn = (list?: string) => list?.split(path.delimiter).filter(Boolean) ?? [];
 
