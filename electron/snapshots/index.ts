@@ -17,12 +17,13 @@ export {
   byFolder,
   isKind,
   isTransient,
+  isToolsOwn,
   liesInOutput,
   looksBuilt,
   looksLikeOutput,
   outputTest,
 } from './capture/output-names';
-export { isForSecrets, isNamedAsSettings, liesInToolFolder, looksLikeSettings } from './capture/settings-names';
+export { isForSecrets, isNamedAsSettings, looksLikeSettings } from './capture/settings-names';
 export { LONG_SAMPLED_BYTES, SAMPLED_BYTES, sampleOf, SECTION_BYTES, versionOf, type Sample } from './capture/samples';
 export { shapesOfNames } from './capture/shapes';
 export { Markers } from './capture/reproducible';
@@ -36,6 +37,7 @@ export { whyUnseen, type Position } from './objects/snapshot';
 export { MODE } from './objects/trees';
 export { listMissingOriginals } from './restore/changed-source';
 export { bare } from './restore/lost-lines';
+export { syntaxErrors } from './lines/syntax';
 export { findDependents } from './restore/dependents';
 export type { FileState } from './restore/plan';
 export type {

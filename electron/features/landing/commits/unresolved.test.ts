@@ -84,6 +84,15 @@ test('no marker lands from a tool that leaves no record of its conflict', async 
   expect(await session.land()).toMatchObject({ status: 'unresolved', files: names.sort() });
 });
 
+test('a lone marker in the code of a test does not land, though one in its text does', async () => {
+  const { open } = await landingWorld({ 'a.test.js': 'first();\n', 'b.test.js': 'first();\n' });
+  const session = await open();
+  await session.turn({ 'b.test.js': 'parse(`\nours();\n=======\ntheirs();\n`);\n' });
+  expect(await session.land({ dryRun: true })).toMatchObject({ status: 'preview' });
+  await session.turn({ 'a.test.js': 'ours();\n=======\ntheirs();\n' });
+  expect(await session.land()).toMatchObject({ status: 'unresolved' });
+});
+
 test('headings and fixtures land, even in a file that had a conflict @slow', async () => {
   const start = { 'README.md': lines(), 'merge.test.ts': lines(), 'guide.rst': lines(), 'old.txt': BLOCK };
   const { open, commit, read, history } = await landingWorld(start);

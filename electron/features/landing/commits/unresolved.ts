@@ -1,16 +1,30 @@
 import { toText, type BytePath } from '../../../base/byte-paths';
 import { parseEdits, readReflog } from '../../../git';
-import { MODE } from '../../../snapshots';
+import { MODE, syntaxErrors } from '../../../snapshots';
 import type { LandingContext } from '../work/context';
 import { SessionHistory } from '../work/history';
 import { versionsIn } from '../work/repository-history';
-import { hasLeftMarker, MARKER_LIKE, newMarkersIn } from '../repository/markers';
+import { hasLeftMarker, MARKER_LIKE, newMarkersIn, type Marker } from '../repository/markers';
 import type { CommitSlice } from './replay';
 import { wordsOf } from '../repository/text-cache';
 import { pathOfStage, same, type Files, type Version } from '../repository/trees';
 import type { WorkingState } from '../work/working-state';
 
+const CODE = /\.([cm]?[jt]sx?|py|rs|go|java|c|h|cc|cpp|php)$/;
+
 const versionOfStage = (record: string) => ({ mode: record.slice(0, 6), blob: record.split(' ')[1]! });
+
+/** A test's fixture stands in a string or a comment, and so is no error. */
+async function breakSyntax(file: BytePath, lines: string[], markers: Marker[]) {
+  const errorsIn = (some: string[]) => syntaxErrors(toText(file), Buffer.from(some.join('\n'), 'latin1'));
+  // A whole conflict may be a fixture of its own, for a tool that resolves such.
+  const lone = new Set(markers.flatMap(({ at, block }) => (block ? [] : at)));
+  return (
+    lone.size > 0 &&
+    CODE.test(file) &&
+    (await errorsIn(lines)) > (await errorsIn(lines.filter((_, at) => !lone.has(at))))
+  );
+}
 
 const holdsLine = (lines: string[], line: string) => lines.some((one) => one.trim() === line.trim());
 
@@ -105,7 +119,9 @@ export class OpenConflicts {
       return read(own!.map((one, at) => one ?? older?.[at] ?? null));
     };
     const [start = [], base = []] = await readIn([context.session.row.baseCommit, this.tip]);
-    if (newMarkersIn(lines, size, [start, base]).length === 0) return false;
+    const fresh = newMarkersIn(lines, size, [start, base]);
+    if (fresh.length === 0) return false;
+    if (await breakSyntax(file, lines, fresh)) return true;
 
     const stashes = (await readReflog(context.git, 'refs/stash')).map(({ commit }) => commit);
     const past = await Promise.all(names.map((name) => this.past.versions(name)));
