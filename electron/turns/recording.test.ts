@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
   chmodSync,
   symlinkSync,
@@ -10,6 +11,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -432,4 +434,26 @@ test('a prompt in a turn that is open for its command divides the two at its key
   write('c');
   await end();
   expect(timeline.turns()).toMatchObject([{ files: ['a'], approximate: true }, { files: ['b', 'c'] }]);
+});
+
+/** For each line of input, it writes the next byte of a file through one map, and answers. */
+const MAPPER = `const libc = require(process.argv[1]).load(null), fs = require('fs');
+  const map = libc.func('uintptr_t mmap(void *, size_t, int, int, int, long)')(null, 4, 3, 1, fs.openSync('mapped', 'r+'), 0);
+  const set = libc.func('void *memset(uintptr_t, int, size_t)');
+  let at = 0n;
+  process.stdin.on('data', () => console.log(!!set(BigInt(map) + at++, 120, 1)));`;
+
+test.runIf(process.platform === 'linux')('each write through a map that stays open is in its own turn', async () => {
+  const { at, write, turn } = await setUp();
+  await turn(() => write('mapped', '....'));
+  const koffi = createRequire(import.meta.url).resolve('koffi');
+  const mapper = spawn(process.execPath, ['-e', MAPPER, koffi], { cwd: at('.') });
+  onTestFinished(() => void mapper.kill());
+  const writeByte = async () => {
+    mapper.stdin.write('\n');
+    await once(mapper.stdout, 'data');
+    await outliveClockTick();
+  };
+  const turns = [await turn(writeByte), await turn(writeByte), await turn(writeByte), await turn(() => {})];
+  expect(turns.map(({ files }) => files)).toEqual([['mapped'], ['mapped'], ['mapped'], []]);
 });

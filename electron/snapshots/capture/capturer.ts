@@ -22,6 +22,7 @@ import {
   type Summary,
 } from './listing';
 import { listingFileOf, loadListing, saveListing } from './listing-file';
+import { listMappedFiles } from './mapped-files';
 import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
 import { Repository } from './repository';
@@ -99,6 +100,8 @@ export class Capturer {
   private readonly watcher: Watcher;
   private readonly ignoredWatches: IgnoredWatches;
   private readonly nested: NestedPositions;
+  /** Every capture reads these again, until a sweep finds them unmapped. */
+  private mapped: BytePath[] = [];
   private showingProgress = false;
   private filesScanned = 0;
   /** What a set-up adds to a fresh checkout belongs to the first capture, and was not moved in. */
@@ -181,7 +184,9 @@ export class Capturer {
   /** Finds what the watcher has missed, beside any captures. The function that it gives shows that to the next one. */
   async sweep(giveWay: () => Promise<void>): Promise<() => void> {
     const differing = this.top ? await sweep(this.root, this.top, giveWay) : [];
+    const mapped = await listMappedFiles(this.root);
     return () => {
+      this.mapped = mapped;
       if (!this.top) return;
       raiseScanDepth(this.top, ScanDepth.entries);
       for (const path of differing) markChanged(this.top, path, false);
@@ -264,6 +269,12 @@ export class Capturer {
     else if (full || basis.maxFileBytes !== this.basis.maxFileBytes)
       top.depth = Math.max(top.depth, ScanDepth.everything);
     this.basis = basis;
+    for (const path of this.mapped) {
+      const { entry, exact } = find(top, path);
+      if (!exact || entry?.kind !== 'file') continue;
+      entry.stamp = '';
+      changed?.set(path, changed.get(path) ?? false);
+    }
     for (const [path, replaced] of changed ?? []) {
       markChanged(top, path, replaced);
       this.silent.delete(path);
