@@ -1,3 +1,5 @@
+import { holdsAny, without } from '../repository/text-cache';
+
 /** Words and operators. What a formatter adds, drops or swaps is left out: space, quotes, separators and brackets. */
 const tokensOf = (lines: string[]): string[] => lines.join('\n').match(/[\w\x80-\xff]+|[^\s'"`;,(){}]/g) ?? [];
 
@@ -39,6 +41,36 @@ export function staleTest(added: string[]): (change: Change) => boolean {
     const isTelling = (side: string[][]) => old.length + side.flat().length >= TELLING;
     const livesOn = now.length > 0 ? sides.some((side) => has(now, side)) : has(now, sides[0]!);
     return !livesOn && sides.some((side) => isTelling(side) && has(old, side));
+  };
+}
+
+const SHARE_GONE = 0.75;
+const SHARE_REWORDED = 0.5;
+const LEAST_PAIRS = 3;
+
+/** Each token with the one before it in its line. */
+const pairsOf = (lines: string[]) =>
+  lines.flatMap((line) => tokensOf([line]).map((token, at, all) => `${all[at - 1] ?? ''} ${token}`));
+
+/**
+ * As `staleTest`, for code that was also restyled as it moved, so that only pairs of tokens are left to go by: of those that
+ * left a file as `removed`, the change's own arrive nowhere in `added`, while its neighbours' and those that it replaced do.
+ */
+export function restyledTest(removed: string[], added: string[]): (change: Change) => boolean {
+  const [left, arrived] = [pairsOf(removed), pairsOf(added)];
+  const [lost, gained] = [without(left, arrived), without(arrived, left)];
+  const shareIn = (pairs: string[], among: string[]) => 1 - without(pairs, among).length / (pairs.length || 1);
+  return ({ context, ...change }) => {
+    const [old, now] = [pairsOf(change.removed), pairsOf(change.added)];
+    const [brought, taken] = [without(now, old), without(old, now)];
+    // The two pairs of one token may be gone since that was renamed, and those of a deletion may be other code's.
+    if (brought.length < (taken.length > 0 ? 1 : LEAST_PAIRS)) return false;
+    if (shareIn(brought, lost) < SHARE_GONE) return false;
+    if (taken.length > 0 && shareIn(taken, gained) < SHARE_GONE) return false;
+    const sides = [nearest(context.above.toReversed(), TELLING), nearest(context.below, TELLING)];
+    const survives = (side: string[]) =>
+      side.length === 0 || shareIn(pairsOf(side), without(lost, brought)) <= SHARE_REWORDED;
+    return holdsAny(removed, sides.flat()) && sides.every(survives);
   };
 }
 

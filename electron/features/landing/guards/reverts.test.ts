@@ -136,6 +136,28 @@ test.for(['during', 'before'])(
   },
 );
 
+test.for<[string, string, boolean]>([
+  ['a guard', 'stale', true],
+  ['a value', 'stale', true],
+  ['a guard', 'current', false],
+  ['a value', 'current', false],
+])('after a commit of %s, a %s copy is split and restyled @slow', async ([kind, copy, asks]) => {
+  const fn = (name, first = '', status = 204) =>
+    `function ${name}(options, request) {\n${first}  var headers = collect${name}(request);\n  var status = options.${name}Status || ${status};\n  log(headers);\n  return respond(status, headers);\n}\n`;
+  const guard = "  if (request.origin === 'null') throw new Error('forbidden');\n";
+  const [old, fixed] = [fn('second'), kind === 'a guard' ? fn('second', guard) : fn('second', '', 200)];
+  const { open, commit } = await landingWorld({ 'index.js': fn('first') + old + fn('third') });
+  const session = await open();
+  commit({ 'index.js': fn('first') + fixed + fn('third') });
+  await session.update();
+  const moved = (copy === 'stale' ? old : fixed) + fn('third');
+  await session.turn({
+    'index.js': fn('first'),
+    'rest.js': moved.replaceAll('var', 'let').replaceAll('options', 'opts'),
+  });
+  expect(filesOf(await session.plan())).toEqual(asks ? ['index.js'] : []);
+});
+
 test('a stale copy is named although it was reformatted, or edited at the same place @slow', async () => {
   const file = (middle) => `const options = {\n  origin: '*',\n${middle}};\n${'  {\n    run();\n  }\n'.repeat(3)}`;
   const [old, fixed] = ['  status: 204\n', '  status: 200\n'];

@@ -6,7 +6,7 @@ import { listBaseChanges, type BaseChange } from './base-changes';
 import { BaseHunk, proximityTest, squeezed } from './base-hunk';
 import type { PastVersion, RepositoryHistory } from '../work/repository-history';
 import { orderTakenBack } from './line-order';
-import { movedTest, staleTest } from './moved-lines';
+import { movedTest, restyledTest, staleTest } from './moved-lines';
 import { holdsAll, holdsAny, without, type TextCache } from '../repository/text-cache';
 import { same, type Version } from '../repository/trees';
 
@@ -34,10 +34,13 @@ interface FileRewrite {
   addsSomewhere(lines: string[]): Promise<boolean>;
   /** Whether the whole rewrite adds the place of this hunk as it was before. */
   addsStale(hunk: BaseHunk): Promise<boolean>;
+  addedLines(): Promise<string[]>;
 }
 
 /** Fewer lines that leave a file have no place of a commit in them, with its neighbours. */
 const LEAST_SPLIT_LINES = 2;
+/** A file that gets this much shorter has given code to another, or lost it. */
+const LEAST_SHRINKING = 8;
 
 const isGuarded = ({ origin }: BaseChange) => origin === 'elsewhere' || origin === 'recent';
 
@@ -50,9 +53,11 @@ export async function findReverts(past: RepositoryHistory, tips: string[], rewri
   const namesOf = (changes: FileChange[]) => changes.map(nameOf).map(toBytes);
   const edited = rewrite.isLanding ? rewrite.changes.filter(({ before, after }) => before && after) : [];
   const histories = await listBaseChanges(past, tips, namesOf(rewrite.changes), namesOf(edited));
-  let tests: Promise<{ isMoved: ReturnType<typeof movedTest>; isStale: ReturnType<typeof staleTest> }> | undefined;
+  let tests:
+    | Promise<{ isMoved: ReturnType<typeof movedTest>; isStale: ReturnType<typeof staleTest>; added: string[] }>
+    | undefined;
   const ofAdded = () =>
-    (tests ??= rewrite.addedLines().then((added) => ({ isMoved: movedTest(added), isStale: staleTest(added) })));
+    (tests ??= rewrite.addedLines().then((added) => ({ isMoved: movedTest(added), isStale: staleTest(added), added })));
   const addsSomewhere = async (lines: string[]) => (await ofAdded()).isMoved(lines);
   const addsStale = async (hunk: BaseHunk) => (await ofAdded()).isStale(hunk);
 
@@ -76,6 +81,7 @@ export async function findReverts(past: RepositoryHistory, tips: string[], rewri
       path,
       addsSomewhere,
       addsStale,
+      addedLines: async () => (await ofAdded()).added,
       from: await rewrite.convert(name, change.before),
       to: await rewrite.convert(path, change.after),
     };
@@ -152,7 +158,7 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
       const near = isClose ? await BaseHunk.between(texts, before, after) : [];
       return near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
     };
-    if (edit.removed.length >= LEAST_SPLIT_LINES && (await movesStale(file, await foreignHunks()))) {
+    if (edit.removed.length >= LEAST_SPLIT_LINES && (await movesStale(file, edit, await foreignHunks()))) {
       found.push(change);
       continue;
     }
@@ -175,9 +181,16 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
 }
 
 /** Whether the place of one of these hunks leaves the file, and turns up elsewhere as it was before. */
-async function movesStale(file: FileRewrite, hunks: BaseHunk[]) {
+async function movesStale(
+  file: FileRewrite,
+  { removed, added }: Record<'removed' | 'added', string[]>,
+  hunks: BaseHunk[],
+) {
+  const hasShrunk = hunks.length > 0 && removed.length - added.length >= LEAST_SHRINKING;
+  const isRestyled = hasShrunk && restyledTest(removed, await file.addedLines());
   for (const hunk of hunks) {
-    if (!(await file.addsStale(hunk)) || !(await hunk.placeIn(file.from))) continue;
+    if (!((await file.addsStale(hunk)) || (isRestyled && isRestyled(hunk))) || !(await hunk.placeIn(file.from)))
+      continue;
     if (hunk.added.length === 0) return true;
     const edit = await hunk.editBetween(file.from, file.to);
     if (edit?.whole && (hunk.removed.length > 0 || !(await file.addsSomewhere(edit.kept)))) return true;
