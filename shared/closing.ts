@@ -103,7 +103,7 @@ export function describeOnlyCopies({ setAside, unheld, undone, unsent, problem }
   const sentences = [
     unheld.length > 0 && `Only its last snapshot has the changes to ${count(unheld.length, 'file')}: ${some(unheld)}.`,
     undone &&
-      `What was undone in ${some(undone.files)} may be all that is left of the ignored ${some(undone.originals)}.`,
+      `What was undone in ${some(undone.files)} may be all that is left of the ignored ${some(undone.originals)}, and comes back if you reverse that.`,
     setAside.length > 0 && `It has files set aside: ${some(setAside)}.`,
     unsent.length > 0 && describeUnsent(unsent),
     problem && `Its work could not be looked for elsewhere: ${problem}`,

@@ -110,7 +110,7 @@ test('a session whose undo may have taken the last copy of an ignored file says 
 
   await app.button(/^Closed sessions/).click();
   const row = app.page.getByRole('list', { name: 'Closed sessions' }).getByRole('listitem');
-  await expect(row).toContainText('prices.json may be all that is left of the ignored data/prices.csv.');
+  await expect(row).toContainText('prices.json may be all that is left of the ignored data/prices.csv,');
   await app.shoot('kept-undone');
   await app.button('Discard…', row).click();
   await expect(app.dialog.getByRole('listitem')).toHaveText([/prices\.json.*undone/]);

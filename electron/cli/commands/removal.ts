@@ -29,7 +29,9 @@ export function addRemovalCommands(program: Command, global: GlobalOptions): voi
             ...result.paths,
             ...result.unsent.map((one) => `${nameUnsent(one)} (${UNSENT_KINDS[one.kind]})`),
           ];
-          const advice = session.expired ? 'To delete them, add --force.' : 'Resume it to get them, or add --force.';
+          const advice = session.expired
+            ? 'To delete them, add --force.'
+            : 'Resume it to get them, with `turnwise redo` for what was undone, or add --force.';
           const lines = [heading, ...names.map((name) => `  ${listEntry(name)}`), `The session was kept. ${advice}`];
           throw new Refusal(lines.join('\n'));
         }

@@ -11,14 +11,16 @@ const CONVERT = 'rev data/notes > out.txt';
 
 /** Runs each script as a turn. */
 async function play(...scripts) {
-  const world = await startWorld({ '.gitignore': 'data/\ntmp/\ndist/\n.idea/\n*.log\n' });
+  const world = await startWorld({ '.gitignore': 'data/\ntmp/\ndist/\n.idea/\n.data/\ncoverage/\n.env\n*.log\n' });
   const { api, open } = world;
   const session = await open();
   const main = git(session.cwd, 'worktree', 'list', '--porcelain').split('\n')[0].slice('worktree '.length);
   const sh = (script) =>
     void execFileSync('sh', ['-ec', script], { cwd: session.cwd, env: { PATH: process.env.PATH, MAIN: main } });
   sh(`mkdir data tmp dist .idea; ${NOTES} | tee data/notes tmp/draft dist/app.js .idea/state > a.log`);
-  sh(`${ROWS} > data/rows`);
+  sh(
+    `${ROWS} > data/rows; mkdir .data coverage; cp data/notes .data/notes; seq 9 | tee .env coverage/lcov.info > dist/index.html`,
+  );
   for (const script of scripts) await session.turn(() => sh(script));
   const restore = async (request) => expect(await session.restore(request)).toMatchObject({ status: 'done' });
   async function expire() {
@@ -37,6 +39,7 @@ test.for<[string, string[], string]>([
     'data/notes',
   ],
   ['converted out of a scratch folder', ['rev tmp/draft > out.txt; rm tmp/draft'], 'tmp/draft'],
+  ['in a hidden folder', ['rev .data/notes > out.txt', 'rm -r .data'], '.data/notes'],
   ['copied in small part', ['sed -n 5000p data/rows > out.txt', 'rm data/rows'], 'data/rows'],
 ])(
   'what is left of an ignored file that was %s does not expire once undone @posix @slow',
@@ -47,7 +50,7 @@ test.for<[string, string[], string]>([
     const { expired, kept } = await expire();
     expect(expired).toEqual([]);
     expect(describeOnlyCopies(kept[0])).toBe(
-      `What was undone in out.txt may be all that is left of the ignored ${from}.`,
+      `What was undone in out.txt may be all that is left of the ignored ${from}, and comes back if you reverse that.`,
     );
     expect(await api.sessions.delete({ ...session, force: false })).toMatchObject({ status: 'needs-consent' });
     await api.sessions.resume(session);
@@ -58,7 +61,8 @@ test.for<[string, string[], string]>([
 
 test.for([
   ['only grew', `echo more >> data/notes; ${ROWS} >> data/rows; touch tmp/draft`],
-  ['are a tool’s own', 'rm -r dist .idea a.log'],
+  ['are a tool’s own', 'rm -r dist .idea a.log; echo 0 > coverage/lcov.info'],
+  ['were edited', 'sed -i s/5/five/ .env'],
 ])('a session with an undo expires if its ignored files %s @posix @slow', async ([, script]) => {
   const { session, undo, expire } = await play(CONVERT, script);
   await undo();
@@ -91,8 +95,15 @@ test('a file that the main checkout got during the session is known when a turn 
   database.close();
   sh('sed s/year/month/ $MAIN/data/plan > plan; rm $MAIN/data/plan');
   await api.turns.end({ sessionId: session.id });
-  await session.turn(() => sh('base64 $MAIN/data/other > out.txt; rm $MAIN/data/other'));
+  await session.turn(() => sh('base64 $MAIN/data/other > out.txt; : > $MAIN/data/other'));
   expect(await session.restore({ kind: 'undo', turn: 2 })).toMatchObject({ status: 'refused' });
   await restore({ kind: 'undo', turn: 3 });
   expect((await expire()).kept[0].undone.originals).toContain('data/other');
+});
+
+test('going back over a copy that was made by hand keeps it too @posix @slow', async () => {
+  const { sh, restore, expire } = await play('echo 1 > one');
+  sh(`${CONVERT}; rm data/notes`);
+  await restore({ kind: 'back', turn: 1, before: false });
+  expect((await expire()).kept).toMatchObject([{ undone: { files: ['out.txt'], originals: ['data/notes'] } }]);
 });

@@ -46,7 +46,9 @@ export async function planRequest(sessions: Sessions, session: Session, request:
   const history = {
     startedAt: crossed[0]?.startedAt,
     gone: crossed.flatMap(goneIn),
-    ...sourcesIn(session, crossed),
+    refs: refsIn(session, crossed),
+    // Edits between turns go too, and the first of those can copy what only the turn before them began with.
+    ...ignoredIn(session, request.before ? crossed : [timeline.turn(since), ...crossed], crossed),
     dropped: crossed.flatMap(droppedIn),
     between: [...new Set(crossed.flatMap(({ pre, post }) => [pre ?? [], post ?? []].flat()))],
   };
@@ -116,25 +118,32 @@ export function originalsOf(session: Session, request: RestoreRequest, target: R
   if (target.kind === 'reverse') return [target, ...(target.later ?? [])].flatMap(({ ignored }) => ignored ?? []);
   const { timeline } = session;
   const reversed = request.kind === 'oops' ? timeline.restoreRows().find(({ n }) => n === request.restore) : undefined;
-  return (reversed?.redid ?? []).flatMap((n) => sourcesIn(session, [timeline.turn(n)]).ignored);
+  return (reversed?.redid ?? []).flatMap((n) => ignoredIn(session, [timeline.turn(n)]).ignored);
 }
 
 const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
   notCovered.flatMap(({ path, commit }) => (commit ? { ref: path, commit } : []));
 
-/** What a run of turns could have copied from. */
-function sourcesIn({ timeline, row }: Session, turns: Turn[]) {
-  const rows = turns.length > 0 ? timeline.copySources.during(turns[0]!.n, turns.at(-1)!.n) : [];
-  const unseen = turns.flatMap(({ notCovered }) => notCovered);
+const rowsDuring = ({ timeline }: Session, turns: Turn[]) =>
+  turns.length > 0 ? timeline.copySources.during(turns[0]!.n, turns.at(-1)!.n) : [];
+
+const refsIn = (session: Session, turns: Turn[]) =>
+  rowsDuring(session, turns).flatMap(({ kind, name, version }) =>
+    kind === 'ref' ? { ref: name, commit: version } : [],
+  );
+
+/** The ignored files that a run of turns began with, and which of them the `undone` ones wrote. */
+function ignoredIn(session: Session, turns: Turn[], undone = turns) {
+  const { cwd, addDirs } = session.row;
+  const unseen = undone.flatMap(({ notCovered }) => notCovered);
   const written = new Set(unseen.flatMap(({ path, reason }) => (reason === 'changed' ? path : [])));
   return {
-    roots: [row.cwd, ...row.addDirs],
-    ignored: rows.flatMap(({ name: path, version, sample, firstTurn }) => {
+    roots: [cwd, ...addDirs],
+    ignored: rowsDuring(session, turns).flatMap(({ name: path, version, sample, firstTurn }) => {
       const snapshot = turns[Math.max(0, firstTurn - turns[0]!.n)]?.pre;
       if (!sample || !snapshot) return [];
-      return { path, file: resolve(row.cwd, path), version, sample, snapshot, wasWritten: written.has(path) };
+      return { path, file: resolve(cwd, path), version, sample, snapshot, wasWritten: written.has(path) };
     }),
-    refs: rows.flatMap(({ kind, name, version }) => (kind === 'ref' ? { ref: name, commit: version } : [])),
   };
 }
 
@@ -146,7 +155,8 @@ export function undoMove(session: Session, n: number) {
     startedAt: turn.startedAt,
     gone: goneIn(turn),
     dropped: droppedIn(turn),
-    ...sourcesIn(session, [turn]),
+    refs: refsIn(session, [turn]),
+    ...ignoredIn(session, [turn]),
   };
 }
 

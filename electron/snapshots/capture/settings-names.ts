@@ -2,9 +2,8 @@ import { posix } from 'node:path';
 import { ancestorsOf, type BytePath } from '../../base/byte-paths';
 import { isTransient, liesInOutput } from './output-names';
 
-/** Most hidden folders are some tool's own. */
-const TOOL_FOLDER = /^(logs?|cache|htmlcov|test-results|\.(?!env|secret|config|local|cert|key|te?mp$).*)$/;
-const SCRATCH_FOLDER = /^\.?te?mp$/;
+/** Servers and tools write to these all the time. Most hidden folders are some tool's own. */
+const BUSY_FOLDER = /^(te?mp|logs?|cache|htmlcov|test-results|\.(?!env|secret|config|local|cert|key).*)$/;
 const SETTINGS =
   /(^|\/)(\.env[^/]*|\.\w+rc|[^./]+)$|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|local|xml|sh|sql|[ct]sv|pem|key|crt|(tf)?vars|hcl|py|rb|php|[cm]?[jt]s)$/;
 const FOR_SECRETS = /(^|\/)(\.env[^/]*|\.dev\.vars|[^/]*(secret|credential)[^/]*)$|\.(env|pem|key)$/i;
@@ -16,12 +15,8 @@ export const isForSecrets = (file: BytePath) => FOR_SECRETS.test(file);
 /** Such a name tells settings from data, also among thousands of files. */
 export const isNamedAsSettings = (file: BytePath) => isForSecrets(file) || NAMED_AS_SETTINGS.test(file);
 
-const liesIn = (folder: RegExp, path: BytePath) => ancestorsOf(path).some((dir) => folder.test(posix.basename(dir)));
-
-export const liesInToolFolder = (path: BytePath) => liesIn(TOOL_FOLDER, path);
-
-/** Servers and tools write to these all the time. */
-export const liesInBusyFolder = (path: BytePath) => liesInToolFolder(path) || liesIn(SCRATCH_FOLDER, path);
+export const liesInBusyFolder = (path: BytePath) =>
+  ancestorsOf(path).some((dir) => BUSY_FOLDER.test(posix.basename(dir)));
 
 export const mayHoldSettings = (path: BytePath) => !liesInOutput(path) && !liesInBusyFolder(path);
 

@@ -2,10 +2,12 @@ import { readdir } from 'node:fs/promises';
 import { toBytes } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
-import { isKind, isTransient, liesInOutput, looksLikeLog } from '../capture/output-names';
+import { isKind, isToolsOwn, liesInOutput, looksLikeLog, outputTest } from '../capture/output-names';
 import { endOf, LONG_SAMPLED_BYTES, SECTION_BYTES, sectionTest, sizeAt, versionOf } from '../capture/samples';
-import { liesInToolFolder } from '../capture/settings-names';
+import { bare } from './lost-lines';
 import type { IgnoredSource } from './restore';
+
+const SHARE_KEPT = 0.9;
 
 export const checksumsIn = ({ sample }: IgnoredSource) =>
   [...sample.sections, sample.lines ?? [], sample.values ?? []].flat();
@@ -69,14 +71,21 @@ export class ChangedSource {
     return !this.sampled.sample.sections.some(await this.keptTest());
   }
 
-  /** Whether anything at all is gone that may have been somebody's work. */
+  /** Whether something is gone that may have been somebody's work, and was not just edited. */
   async lostWork(): Promise<boolean> {
-    if (this.isOutput || isTransient(this.filePath) || liesInToolFolder(this.filePath)) return false;
+    if (this.isOutput || isToolsOwn(this.filePath)) return false;
     if (this.isDirectory) return this.#lostNames();
+    const { file, sample } = this.sampled;
+    const isKept = await this.keptTest();
+    if (sample.lines) {
+      const kept = sample.lines.filter((line) => isKept([line])).length;
+      const now = new Set(bare((readPart(file, 0, LONG_SAMPLED_BYTES) ?? '').split('\n'))).size;
+      return now < sample.lines.length || kept < sample.lines.length / 2;
+    }
     if (this.#lostBytes > 0 || this.#hasOtherEnd()) return true;
-    const { sections, lines, values } = this.sampled.sample;
-    const parts = lines?.map((line) => [line]) ?? [...sections, ...(values ?? []).map((value) => [value])];
-    return !parts.filter((part) => part.length > 0).every(await this.keptTest());
+    // A database moves its rows about as it grows.
+    const parts = sample.values?.length ? sample.values.map((value) => [value]) : sample.sections;
+    return parts.filter(isKept).length < parts.length * SHARE_KEPT;
   }
 
   get #lostBytes() {
@@ -96,6 +105,10 @@ export class ChangedSource {
 /** The paths of the `sources` that no longer have all that they had. */
 export async function listMissingOriginals(sources: IgnoredSource[]): Promise<string[]> {
   const paths = new Set<string>();
-  for (const source of await ChangedSource.among(sources)) if (await source.lostWork()) paths.add(source.sampled.path);
+  const isBuilt = outputTest(sources.map(({ path }) => toBytes(path)));
+  for (const source of await ChangedSource.among(sources)) {
+    const { path } = source.sampled;
+    if (!isBuilt(toBytes(path)) && (await source.lostWork())) paths.add(path);
+  }
   return [...paths];
 }

@@ -2,28 +2,30 @@
 import { basename, join } from 'node:path';
 import type { FileChange } from '../../../../shared/snapshots';
 import { listSome } from '../../../../shared/words';
-import { statOf, toBytes } from '../../../base/byte-paths';
+import { targetStatOf, toBytes } from '../../../base/byte-paths';
+import { readPart } from '../../../base/read-part';
 import type { Session } from '../../../sessions';
-import { isTransient, liesInToolFolder } from '../../../snapshots';
+import { isToolsOwn } from '../../../snapshots';
+import { headOf, READ_BYTES } from '../secrets/fingerprints';
 import { Matcher } from '../secrets/matcher';
 import { readerOf } from '../secrets/reader';
 import { ignoredContentsOf, type IgnoredContent } from '../secrets/rows';
 
 const SHARE_EDITED = 0.2;
 
-/** The ignored files that the main checkout had during the session, and that neither it nor the worktree has now. */
+/** The ignored files that the main checkout had during the session, that have gone or shrunk there, and that the worktree lacks. */
 export function goneFromCheckout(session: Session): IgnoredContent[] {
   const { root, row } = session;
-  const isGone = (file: string) => [root, row.cwd].every((folder) => !statOf(join(folder, file)));
+  const isGone = ({ path, size, head }: IgnoredContent) =>
+    (targetStatOf(join(root, path))?.size ?? -1) < size &&
+    headOf(readPart(join(row.cwd, path), 0, READ_BYTES) ?? '') !== head;
   return row.ownWorktree
-    ? ignoredContentsOf(session, { inCheckout: true }).filter((one) => one.seenAt >= row.createdAt && isGone(one.path))
+    ? ignoredContentsOf(session, { inCheckout: true }).filter((one) => one.seenAt >= row.createdAt && isGone(one))
     : [];
 }
 
 export const mayBeWork = (gone: IgnoredContent[]): string[] =>
-  [...new Set(gone.map(({ path }) => path))].filter(
-    (path) => !isTransient(toBytes(path)) && !liesInToolFolder(toBytes(path)),
-  );
+  [...new Set(gone.map(({ path }) => path))].filter((path) => !isToolsOwn(toBytes(path)));
 
 /** Why `changes` could delete the only copy of a file that is `gone`. That is known by its name and size, or by its content. */
 export async function movedFileHazard(session: Session, gone: IgnoredContent[], changes: FileChange[]) {
@@ -40,5 +42,5 @@ export async function movedFileHazard(session: Session, gone: IgnoredContent[], 
     originals.add(from);
   }
   if (copies.length === 0) return undefined;
-  return `This restore deletes ${listSome(copies, 3)}, and the main checkout no longer has ${listSome([...originals], 3)}, which no snapshot holds. If that was moved here, it would delete the only copy.`;
+  return `This restore deletes ${listSome(copies, 3)}, and the main checkout no longer has all of ${listSome([...originals], 3)}, which no snapshot holds. If that was moved here, it would delete the only copy.`;
 }
