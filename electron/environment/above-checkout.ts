@@ -1,5 +1,5 @@
 // What lies above the main checkout does not lie above its worktree. So an `.envrc` there is loaded with its ways
-// upwards, `find_up` and `../`, leading to the main checkout's parent. All else is the worktree's own.
+// upwards, `find_up` and `..`, leading to what is above the main checkout. All else is the worktree's own.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { targetStatOf } from '../base/byte-paths';
@@ -12,42 +12,29 @@ export interface Worktree {
   own: string;
 }
 
-const HERE = String.raw`(?:\./|\$PWD/|\$\{PWD\}/|\$\(pwd\)/)`;
-const QUOTING = /\\.|(?<!\S)#.*|\$\(|["'()]/g;
+/** These get their arguments mapped as they are called. */
+const WRAPPED = ['dotenv', 'dotenv_if_exists', 'source_env_if_exists', 'watch_file', 'PATH_add'];
 
-/** The quote that is open at the end of `code`. */
-function openQuote(code: string) {
-  const open: string[] = [];
-  QUOTING.lastIndex = 0;
-  for (let found; (found = QUOTING.exec(code));) {
-    const [mark, last] = [found[0], open.at(-1)];
-    const isText = last === "'" ? mark !== "'" : last === '"' && !/^(\\|\$\(|")/.test(mark);
-    if (isText) QUOTING.lastIndex = found.index + 1;
-    else if (mark === last || mark === ')') open.pop();
-    else if (/^(\$?\(|["'])$/.test(mark)) open.push(mark);
-  }
-  return open.at(-1)?.match(/["']/)?.[0] ?? '';
-}
+/** No function can stand in for these, so their word is mapped in the code. */
+const BUILT_IN = String.raw`(?:(?:\[|\btest|!) +-[defrs] +|(?:^|[;&|({]|\b(?:then|do|else) ) *(?:source|\.|cd) +|(?<!<)< *)`;
+const WORD = String.raw`(?:"[^"\n]*"|'[^'\n]*'|\$\(pwd\)|[^\s;|&<>()"'\x60])+(?![^\s;|&)])`;
+const WITH_PATH = new RegExp(`(${BUILT_IN})(${WORD})`, 'gm');
 
-/** `code`, with each path that starts by going up `levels` folders passed through `turnwise_up`, since the code may `cd` first. */
-function withWaysUp(levels: number, code: string): string {
-  const upwards = new RegExp(String.raw`(?<![^\s"'=:(<-])${HERE}?(?:\.\./){${levels - 1}}\.\.(?![^\s/"';)])`, 'g');
-  return code.replace(upwards, (way: string, at: number) => {
-    const quote = openQuote(code.slice(0, at));
-    return `${quote}"$(turnwise_up "${way}")"${quote}`;
-  });
-}
+const withWaysUp = (code: string) =>
+  code.replace(WITH_PATH, (all, start: string, word: string) =>
+    // A `<` before a variable may well be a comparison, as in awk.
+    word.includes('..') || (word.includes('$') && !start.includes('<')) ? `${start}"$(turnwise_up ${word})"` : all,
+  );
 
 /** The `.envrc` and its like in `folder` and above it in the worktree that go upwards, each with its code as it is to run. */
 function rewritten(own: string, folder: string): [file: string, code: string][] {
   const found: [string, string][] = [];
   for (let dir = folder; contains(own, dir); dir = path.dirname(dir)) {
-    const levels = path.relative(path.dirname(own), dir).split(path.sep).length;
+    const toTop = '../'.repeat(path.relative(own, dir).split(path.sep).filter(Boolean).length);
     for (const name of readdirSync(dir).filter((one) => one.startsWith('.envrc'))) {
       const file = path.join(dir, name);
       const code = targetStatOf(file)?.isFile() ? readFileSync(file, 'utf8') : '';
-      const led = withWaysUp(levels, code);
-      if (led !== code) found.push([file, led]);
+      if (code.includes(`${toTop}..`) && withWaysUp(code) !== code) found.push([file, withWaysUp(code)]);
     }
   }
   return found;
@@ -55,29 +42,43 @@ function rewritten(own: string, folder: string): [file: string, code: string][] 
 
 /** The prelude for a load in `folder` of a worktree. `source_up` calls `find_up` from the parent folder. */
 export function preludeFor(worktree: Worktree, folder: string): string {
-  const [own, parent] = [inBash(worktree.own), inBash(path.dirname(worktree.main))];
+  const [own, main] = [inBash(worktree.own), inBash(worktree.main)];
   const runs = rewritten(worktree.own, folder).map(
     ([file, code]) => `if [[ $file -ef ${inBash(file)} ]]; then
       watch_file "$file"; cd ${inBash(path.dirname(file))}; turnwise_run ${inBash(code)}; cd "$from"; return
     fi`,
   );
   const overrides = `
-    eval "direnv_$(declare -f find_up)"; eval "direnv_$(declare -f source_env)"
+    turnwise_own=${own}
+    turnwise_up() {
+      local whole=\${1-}
+      [[ $whole == /* ]] || whole=$PWD/$whole
+      if [[ $whole == ${own}/*..* && $(expand_path "$whole")/ != ${own}/* ]]
+      then expand_path ${main}"\${whole#"$turnwise_own"}"
+      else printf '%s\\n' "\${1-}"; fi
+    }
+    turnwise_call() {
+      local one all=()
+      for one in "$@"; do if [[ $one == *..* ]]; then all+=("$(turnwise_up "$one")"); else all+=("$one"); fi; done
+      "\${all[@]}"
+    }
+    for turnwise_name in find_up source_env ${WRAPPED.join(' ')}; do eval "direnv_$(declare -f $turnwise_name)"; done
+    ${WRAPPED.map((name) => `${name}() { turnwise_call direnv_${name} "$@"; }`).join('\n')}
+    cat() { turnwise_call command cat "$@"; }
     find_up() (
       while [[ $PWD/ == ${own}/* ]]; do
         if [[ -f $1 ]]; then echo "$PWD/$1"; return; fi
         cd ..
       done
-      if [[ \${OLDPWD-} == ${own} && $PWD == "\${OLDPWD%/*}" ]]; then cd ${parent}; fi
+      if [[ \${OLDPWD-} == ${own} && $PWD == "\${OLDPWD%/*}" ]]; then cd ${main}/..; fi
       direnv_find_up "$1"
     )
-    turnwise_up() { if [[ $1 -ef ${own}/.. ]]; then echo ${parent}; else echo "$1"; fi; }
     turnwise_run() { eval "$1"; }
     source_env() {
       local file=$1 from=$PWD
       if [[ -d $file ]]; then file=$file/.envrc; fi
       ${runs.join('\n')}
-      direnv_source_env "$@"
+      turnwise_call direnv_source_env "$@"
     }`;
   // direnv defines its functions after the prelude, and then calls `__main__`.
   return `trap ${inBash(`case $BASH_COMMAND in __main__*) trap - DEBUG; eval ${inBash(overrides)} ;; esac`)} DEBUG`;

@@ -286,12 +286,14 @@ test('an .envrc reads what lies above the main checkout, and works all else out 
     export PLAIN=placeholder HOST=\${HOST}_$branch
     if [ -f ../shared.env ]; then dotenv ../shared.env; fi
     export BY_CAT="it's $(cat ../note)" BY_PWD=$(< "$PWD/../note") BY_FIND=$(< "$(find_up note)") # don't mind "this
-    for file in '../note'; do read -r BY_LOOP < "$file"; export BY_LOOP; done
+    for file in '../loop.sh'; do [[ -f $file ]] && source "$file"; done
+    export AS_TEXT=sqlite:../note BY_ROOT=$(cat "$(git rev-parse --show-toplevel)/../note")
     source_env .envrc.local\n`,
     {
       '../.envrc': 'export HOST=above; use_db() { export DB=db_$branch; }\n',
       '../shared.env': 'PLAIN=shared\n',
       '../note': 'noted\n',
+      '../loop.sh': 'export BY_LOOP=noted\n',
       '.envrc.local': 'export LOCAL=$(cat ../note)\n',
     },
   );
@@ -301,6 +303,7 @@ test('an .envrc reads what lies above the main checkout, and works all else out 
     const [branch, got] = [session.branch.replace('/', '_'), await seen(session)];
     const noted = { BY_CAT: "it's noted", BY_PWD: 'noted', BY_FIND: 'noted', BY_LOOP: 'noted', LOCAL: 'noted' };
     expect(got).toMatchObject({ DB: `db_${branch}`, HOST: `above_${branch}`, PLAIN: 'shared', ...noted });
+    expect(got).toMatchObject({ AS_TEXT: 'sqlite:../note', BY_ROOT: 'noted' });
     expect([got.TOKEN, got.OTHER, got.BASH_ENV]).toEqual([undefined, undefined, undefined]);
   }
 });
