@@ -80,12 +80,14 @@ export interface OutsideCommit extends Omit<Revert, 'files'> {
 /** A file in one of a landing's commits, with content that was only in the ignored file `from`. */
 export interface Unignored {
   path: string;
-  from: string;
+  /** Null for an archive that could not be searched. */
+  from: string | null;
   /** Of a key or a password. */
   line?: number;
 }
 
-export const unignoredText = ({ path, from, line }: Unignored) => `${path}${line ? `:${line}` : ''} (from ${from})`;
+export const unignoredText = ({ path, from, line }: Unignored) =>
+  `${path}${line ? `:${line}` : ''} (${from === null ? 'an archive that could not be searched' : `from ${from}`})`;
 
 export interface LandingPlan {
   /** Differs between plans that land different things. */

@@ -91,7 +91,7 @@ function reportUncommitted(status: LandResult['status'], plan: LandingPlan) {
   if (plan.uncommitted.length > 0 && status !== 'done') say(INCLUDE_UNCOMMITTED);
 }
 
-const UNIGNORED = 'content that seems to come from ignored files:';
+const UNIGNORED = 'content that may come from ignored files:';
 const ALLOW_UNIGNORED = 'If that holds no secret, land with --allow-unignored. Or take it out of the session first.';
 
 export function reportLanding(global: GlobalOptions, result: LandResult): void {

@@ -123,7 +123,7 @@ export function Unignored({ plan: { unignored, push }, consent }: { plan: Landin
   return (
     <>
       <Note tone="attention">
-        <p className="font-medium">This lands content that seems to come from ignored files.</p>
+        <p className="font-medium">This lands content that may come from ignored files.</p>
         <p className="mt-1.5 font-mono text-sm wrap-anywhere">
           <Revealed>{listSome(unignored.map(unignoredText), MOST_FILES_NAMED)}</Revealed>
         </p>

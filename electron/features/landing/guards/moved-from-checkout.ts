@@ -36,7 +36,7 @@ export async function movedFileHazard(session: Session, gone: IgnoredContent[], 
     const bytes = await store.bytes(before.blob);
     const isAlike = (one: IgnoredContent) =>
       basename(one.path) === basename(path) && Math.abs(one.size - bytes.length) <= one.size * SHARE_EDITED;
-    const from = gone.find(isAlike)?.path ?? (await matcher.inFile(readerOf(bytes)))[0]?.from;
+    const from = gone.find(isAlike)?.path ?? (await matcher.inFile(readerOf(bytes))).find((one) => one.from)?.from;
     if (!from) continue;
     copies.push(path);
     originals.add(from);

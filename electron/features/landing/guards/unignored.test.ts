@@ -241,6 +241,20 @@ test("an edited file from the main checkout's ignored folder is undone unasked o
   expect(await statuses()).toEqual(['preview', 'refused', 'refused']);
 });
 
+test('an archive that cannot be searched needs the word, where there is a key that it could hold @slow', async () => {
+  const pack = `xz -C sha256 < a > a.xz; printf '7z\\274\\257' > b.7z; (gzip < a; echo done) > c.gz; gzip < a > read.gz`;
+  const { session } = await withSecrets();
+  await session.run(pack);
+  const zip = zipSync({ 'main.py': Buffer.from('print(1)') });
+  writeFileSync(`${session.cwd}/d.pyz`, Buffer.concat([Buffer.from('#!/usr/bin/python3\n'), zip]));
+  const unread = ['a.xz', 'b.7z', 'c.gz', 'd.pyz'].map((path) => ({ path, from: null }));
+  expect(await session.land()).toMatchObject({ status: 'unignored', plan: { unignored: unread } });
+
+  const other = await (await landingWorld(FILES)).open();
+  await other.run(pack);
+  expect((await other.plan()).unignored).toEqual([]);
+});
+
 test('a zip archive needs the word only for what it has of ignored files @slow', async () => {
   const { session } = await withSecrets();
   const ignored = (file) => readFileSync(`${session.cwd}/${file}`);
@@ -262,6 +276,7 @@ test('a zip archive needs the word only for what it has of ignored files @slow',
   for (const [name, bytes] of Object.entries(zips)) writeFileSync(`${session.cwd}/${name}`, bytes);
   expect((await session.plan()).unignored).toEqual([
     { path: 'bundle.zip', from: '.env' },
+    { path: 'cut.zip', from: null },
     { path: 'rows.zip', from: 'private/customers.csv' },
     { path: 'sheet.xlsx', from: '.env' },
   ]);

@@ -134,7 +134,7 @@ export async function findUnignored(context: LandingContext, { files, start, tip
     if (held.has(blob) || texts.filter((text) => fresh.has(text)).length < least) continue;
     // An ignored file lands under its own name only after `git add`. That may have been `--all`, so its keys still count.
     for (const path of paths.get(blob)!.filter((one) => one !== from || least === 1))
-      if (!found.has(path) && !(least > 1 && TEMPLATE.test(path) && isNamedAsSettings(toBytes(from))))
+      if (!found.get(path)?.from && !(least > 1 && TEMPLATE.test(path) && from && isNamedAsSettings(toBytes(from))))
         found.set(path, { path, from, ...(line && { line }) });
   }
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -20,7 +20,14 @@ export type Opener = (archive: Reader) => AsyncIterable<Chunks> | Iterable<Chunk
 const ZSTD_CHUNK = 512;
 const BZIP2_UNIT = 100_000;
 const OFFICE_MANIFEST = '[Content_Types].xml';
+const ZIP_END_BYTES = 22;
 const LONGEST_TAG = 4096;
+
+const UNREADABLE: Chunks = {
+  [Symbol.iterator]() {
+    throw new Error('It is encrypted, or packed in another way.');
+  },
+};
 
 const webStreamOf = (chunks: Chunks) => Readable.toWeb(Readable.from(chunks, { highWaterMark: 1 })) as ReadableStream;
 
@@ -82,8 +89,8 @@ async function* filesInZip(archive: Reader) {
   for await (const entry of zip.eachEntry()) entries.push({ entry, name: entry.fileNameRaw.toString('latin1') });
   const isOffice = entries.some(({ name }) => name === OFFICE_MANIFEST);
   for (const { entry, name } of entries) {
-    if (entry.uncompressedSize === 0 || isLockfile(name) || !entry.canDecodeFileData()) continue;
-    const chunks = await zip.openReadStreamPromise(entry);
+    if (entry.uncompressedSize === 0 || isLockfile(name)) continue;
+    const chunks = entry.canDecodeFileData() ? await zip.openReadStreamPromise(entry) : UNREADABLE;
     yield isOffice && /\.(xml|rels)$/.test(name) ? withoutTags(chunks) : chunks;
   }
 }
@@ -106,6 +113,14 @@ const BY_MARK: [RegExp, Opener][] = [
   [/^\xfd7zXZ\0/, openXz],
   [/^BZh[1-9]1AY&SY/, (archive) => [unbzip2(archive)]],
   [/^(\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18)/, (archive) => [unzstd(archive)]],
+  // 7z, RAR, ar, RPM, CAB, LZ4, LZMA, lzip and compress.
+  [
+    /^(7z\xbc\xaf|Rar!\x1a|!<arch>\n|\xed\xab\xee\xdb|MSCF\0|\x04\x22\x4d\x18|\x5d\0\0..\xff{8}|LZIP\x01|\x1f\x9d)/s,
+    () => [UNREADABLE],
+  ],
 ];
+
+/** A zip archive can follow a program that runs it, and is then known by its end. */
+export const endsAsZip = ({ size, read }: Reader) => read(Math.max(0, size - ZIP_END_BYTES), 4) === 'PK\x05\x06';
 
 export const openerFor = (start: string): Opener | undefined => BY_MARK.find(([mark]) => mark.test(start))?.[1];

@@ -5,9 +5,9 @@ import type { IgnoredContent } from './rows';
 
 const LEAST_LINES = 3;
 
-/** What a file has of the ignored file `from`. It counts if `least` of its `texts` are new to the branch. */
+/** What a file has of the ignored file `from`, which is null if it could not be searched. It counts if `least` of its `texts` are new to the branch. */
 export interface Match {
-  from: string;
+  from: string | null;
   texts: string[];
   least: number;
   /** Of a key or a password in a text file. */
@@ -46,7 +46,8 @@ export class Matcher {
     const [matches, isText] = [this.#byStart(start), !isBinary(start)];
     let line = 1;
     let isPacked = false;
-    for await (const { bytes: part, hasText, startsInner } of partsOf(content)) {
+    for await (const { bytes: part, hasText, startsInner, isUnread } of partsOf(content)) {
+      if (isUnread && this.#byValue.size > 0) matches.push({ from: null, texts: [], least: 0 });
       isPacked ||= startsInner;
       if (startsInner) matches.push(...this.#byStart(part));
       if (!hasText) continue;

@@ -1,6 +1,6 @@
 // Reads a file of any size for keys, also one that is an archive, or that keeps its text among other bytes, as a database does.
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
-import { filesInTar, isTar, openerFor, openXz, type Chunks, type Opener } from './archives';
+import { endsAsZip, filesInTar, isTar, openerFor, openXz, type Chunks, type Opener } from './archives';
 import { isBinary, READ_BYTES } from './fingerprints';
 import { piecesIn, readerOf, type Reader } from './reader';
 
@@ -21,12 +21,15 @@ export interface Part {
   hasText: boolean;
   /** It is the start of a file in an archive. */
   startsInner: boolean;
+  /** Set on an empty last part, if some of an archive could not be unpacked. */
+  isUnread?: boolean;
 }
 
 type Content = Chunks | Iterable<string>;
 
 interface Unpacking {
   room: number;
+  isPartial: boolean;
   /** Set while an xz file is open. */
   waiting?: (() => AsyncIterable<Part>)[];
 }
@@ -40,16 +43,18 @@ const holdsText = (start: string) =>
 export const textOf = (part: string) => (part.includes('\0') ? part.replace(/[\0-\x08\x0b-\x1f]+/g, '\n') : part);
 
 /** An archive that is cut short or damaged still has its start. */
-async function* untilDamaged<T>(all: AsyncIterable<T> | Iterable<T>) {
+async function* untilDamaged<T>(all: AsyncIterable<T> | Iterable<T>, unpacking: Unpacking) {
   try {
     yield* all;
-  } catch {}
+  } catch {
+    unpacking.isPartial = true;
+  }
 }
 
 /** In pieces of one length, but for the last, which may be empty. */
 async function* piecesOf(chunks: Content, unpacking: Unpacking) {
   let rest = '';
-  for await (const chunk of untilDamaged<string | Uint8Array>(chunks)) {
+  for await (const chunk of untilDamaged<string | Uint8Array>(chunks, unpacking)) {
     if (sliceIsOver()) await nextSlice();
     if ((unpacking.room -= chunk.length) < 0) break;
     rest += typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString('latin1');
@@ -64,7 +69,7 @@ async function* asChunks(first: string, rest: AsyncIterable<string>) {
 }
 
 async function* partsOfFiles(files: ReturnType<Opener>, unpacking: Unpacking, depth: number): AsyncGenerator<Part> {
-  for await (const file of untilDamaged(files)) {
+  for await (const file of untilDamaged(files, unpacking)) {
     yield* partsOfFile(file, unpacking, depth + 1);
     if (unpacking.room < 0) return;
   }
@@ -98,8 +103,8 @@ async function* partsOfFile(chunks: Content, unpacking: Unpacking, depth: number
       }
     }
     yield { bytes: piece, hasText, startsInner };
-    if (depth >= MOST_DEPTH) return;
-    if (isArchive) yield* partsOfFiles(filesInTar(asChunks(piece, pieces)), unpacking, depth);
+    if (depth >= MOST_DEPTH) unpacking.isPartial ||= isArchive || !!open;
+    else if (isArchive) yield* partsOfFiles(filesInTar(asChunks(piece, pieces)), unpacking, depth);
     else if (open && depth > 0) {
       const held = [];
       for await (const chunk of asChunks(piece, pieces)) if (held.push(chunk) * READ_BYTES > LARGEST_INNER) break;
@@ -112,7 +117,9 @@ async function* partsOfFile(chunks: Content, unpacking: Unpacking, depth: number
 
 /** A file's own parts, and those of the files in it. */
 export async function* partsOf(content: Reader): AsyncGenerator<Part> {
-  const unpacking = { room: Math.max(LEAST_ROOM, content.size * MOST_GROWTH) };
+  const unpacking = { room: Math.max(LEAST_ROOM, content.size * MOST_GROWTH), isPartial: false };
   const open = openerFor(content.read(0, OVERLAP));
   yield* open ? partsOfArchive(content, open, unpacking, 0) : partsOfFile(piecesIn(content), unpacking, 0);
+  if (unpacking.isPartial || unpacking.room < 0 || (!open && endsAsZip(content)))
+    yield { bytes: '', hasText: false, startsInner: false, isUnread: true };
 }

@@ -5,7 +5,7 @@ import { READ_BYTES } from './fingerprints';
 export interface Reader {
   size: number;
   /** A byte to a character. It gives less at the end. */
-  read(from: number, length: number): string;
+  read: (from: number, length: number) => string;
 }
 
 export const readerOf = (content: Buffer): Reader => ({
