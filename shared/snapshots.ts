@@ -56,6 +56,10 @@ export interface NotCovered {
     | 'once-ignored'
     /** A worktree that the turn made outside the session's folders, or the branch that one left behind. */
     | 'other-worktree'
+    /** The main checkout, or a worktree that no session records, which changed while the turn ran. */
+    | 'other-checkout'
+    /** An ignored file that left the main checkout while the turn ran. */
+    | 'deleted-in-checkout'
     /** A branch, tag or stash that was deleted while the turn ran, and whose commit nothing else holds. */
     | 'deleted-ref'
     /** The turn changed the permissions or attributes of the session's folder itself, or of an extra one. */
@@ -77,6 +81,8 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   ignored: 'ignored from this turn on',
   'once-ignored': 'no longer ignored; add it to git to record it',
   'other-worktree': 'another worktree',
+  'other-checkout': 'another checkout, which changed',
+  'deleted-in-checkout': 'ignored, and gone from the main checkout',
   'deleted-ref': 'deleted',
   'folder-permissions': 'its permissions or attributes changed',
 };

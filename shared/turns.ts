@@ -64,6 +64,8 @@ const OUT_OF_VIEW = {
   changed: 'changed ignored files',
   'changed-unread': 'changed unrecorded files',
   'other-worktree': 'another worktree',
+  'deleted-in-checkout': 'ignored files left the main checkout',
+  'other-checkout': 'another checkout changed',
   'deleted-ref': 'a branch or stash went',
   'folder-permissions': 'changed folder permissions',
 } as const;

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { AGENT_IDS, PROFILES } from '../support/agent-profiles';
 import { ENTER, ESC, sees, submit, until } from '../support/keyboard';
@@ -26,6 +26,23 @@ describe.each(AGENT_IDS)('%s', (agent) => {
       // Some agents tell only the text that the command stands for.
       { prompt: expect.stringMatching(/^\/init$|AGENTS\.md/), reply: 'Done.', files: [] },
       { prompt: '!echo one > one.txt', files: ['one.txt'], outcome: 'done', ...EXACT },
+    ]);
+  });
+
+  test('a turn names the main checkout if it worked there, and not if only you did', async ({ world }) => {
+    const session = await world.start(agent);
+    const file = `${world.repository}/${agent}.txt`;
+    await session.queue(`[[sh true]] [[stall ${session.id}]]`);
+    await world.model.reached(session.id);
+    writeFiles(world.repository, { [`${agent}.txt`]: 'By hand.\n' });
+    world.model.release(session.id);
+    await session.recorded(1);
+    await session.send(`[[sh echo a > a.txt; echo b >> ${file}]]`);
+    rmSync(file);
+
+    expect(await session.list()).toMatchObject([
+      { files: [], notCovered: [] },
+      { files: ['a.txt'], notCovered: [{ path: world.repository, reason: 'other-checkout' }] },
     ]);
   });
 

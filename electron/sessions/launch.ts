@@ -48,6 +48,7 @@ export async function launchAgent(session: LockedSession, onStarted: (run: Agent
       onExitedByItself: () => session.update({ suspended: false }),
       onConversation: (conversation) => session.update({ conversation }),
       onStep: (id, step) => {
+        recording.noteStep(step);
         if (recording.openTurn) context.events.emit('step', session, recording.openTurn, id, step).catch(console.error);
       },
       onUserSubmit: () => queue.userSubmitted(),

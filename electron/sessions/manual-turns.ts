@@ -10,7 +10,8 @@ export function startTurn(session: Session, prompt: string): Promise<Turn> {
     }
     await recording.takeBaseline();
     recording.dispatch({ type: 'turn-started', prompt, trigger: 'key' });
-    await recording.written();
+    // A script goes on at once, unlike an agent.
+    await Promise.all([recording.written(), recording.shared.mainCheckout?.ignored]);
     return session.timeline.turn(session.timeline.totals.turnCount);
   });
 }

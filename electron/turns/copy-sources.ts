@@ -36,20 +36,21 @@ export class CopySources {
       ({ sessionId, kind, name, version }) =>
         this.database.copySources.update({ sessionId, kind, name, version, lastTurn: null }, { lastTurn: n - 1 }),
     );
-    await this.#insert(n, sources, current);
+    await this.add(n, sources, current);
   }
 
   /** For the refs that have appeared during turn `n`. */
   addRefs(n: number, refs: CopySource[]): Promise<void> {
     const current = this.database.copySources.select({ sessionId: this.sessionId, kind: 'ref', lastTurn: null });
-    return this.#insert(n, refs, current);
+    return this.add(n, refs, current);
   }
 
   clear(): void {
     this.database.copySources.delete({ sessionId: this.sessionId });
   }
 
-  #insert(n: number, sources: CopySource[], current: CopySource[]) {
+  /** Those that are not among the `current` ones count from turn `n` on. */
+  add(n: number, sources: CopySource[], current: CopySource[]): Promise<void> {
     const known = new Set(current.map(keyOf));
     return this.#inBatches(
       sources.filter((source) => !known.has(keyOf(source))),

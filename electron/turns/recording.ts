@@ -1,3 +1,4 @@
+import type { Step } from '../../shared/steps';
 import type { Session } from '../../shared/workspace';
 import { TOO_LATE, within } from '../base/deadline';
 import { Refresher } from '../base/refresher';
@@ -108,6 +109,10 @@ export class Recording implements FolderUser {
     }
     this.#writer.retrySoon();
     this.owner.onChange();
+  }
+
+  noteStep({ kind, text }: Step): void {
+    if (kind !== 'subagent') this.#writer.noteStep(text);
   }
 
   /**

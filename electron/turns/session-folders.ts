@@ -2,6 +2,7 @@ import type { NotCovered } from '../../shared/snapshots';
 import type { Session } from '../../shared/workspace';
 import type { Serial } from '../base/serial';
 import type { FolderSet, Store } from '../snapshots';
+import type { MainCheckout } from './other-checkouts';
 
 /** A session's recording, as its folder sees it. */
 export interface FolderUser {
@@ -42,6 +43,8 @@ export class SessionFolders {
     readonly notCovered: NotCovered[],
     /** Whether Turnwise made the worktree at a path, or a branch. */
     readonly turnwises: Record<'worktree' | 'branch', (name: string) => boolean>,
+    /** Null if it is one of these folders. */
+    readonly mainCheckout: MainCheckout | null,
   ) {}
 
   /** All who work in any of these folders. */

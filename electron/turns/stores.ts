@@ -7,6 +7,7 @@ import { damageNotice, type Database, type SessionRow } from '../db';
 import type { SettingsFile } from '../settings';
 import { gitDirsOf, Store, type Folder } from '../snapshots';
 import { sortExtraFolders } from './extra-folders';
+import { MainCheckout } from './other-checkouts';
 import { SessionFolders, type WatchedFolder } from './session-folders';
 
 /** About 2,000 files. With fewer, an ordinary first capture takes no time worth saving. */
@@ -57,7 +58,9 @@ export class Stores {
     const main = this.#track(store, row.cwd, previous);
     const extras = recorded.map((root) => this.#track(store, root, [previousExtras?.get(root) ?? []].flat()));
     const places = [row.cwd, ...recorded].sort().map((root) => this.#placeOf(root));
-    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered, this.#own));
+    const [project] = row.ownWorktree ? this.database.projects.select({ id: row.projectId }, ['root']) : [];
+    const checkout = project && !recorded.includes(project.root) ? new MainCheckout(project.root) : null;
+    return join(new SessionFolders(store, store.combine(main, extras), places, notCovered, this.#own, checkout));
   }
 
   /** For a new worktree of the checkout at `root`. It saves time where the store has many of its files already. */

@@ -1,5 +1,5 @@
 import type { NotCovered } from '../../shared/snapshots';
-import type { Turn } from '../../shared/turns';
+import { modelAnswered, type Turn } from '../../shared/turns';
 import { isDiskFull } from '../base/full-disk';
 import { messageOf } from '../base/refusal';
 import { Serial } from '../base/serial';
@@ -7,7 +7,7 @@ import type { TimedSnapshot } from '../snapshots';
 import type { SessionFolders } from './session-folders';
 import type { Timeline } from './timeline';
 import { setPost, setPre } from './turn-snapshots';
-import { UnseenChangeFinder } from './unseen-change-finder';
+import { sampleIgnored, UnseenChangeFinder } from './unseen-change-finder';
 
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 30_000;
@@ -25,6 +25,7 @@ interface Draft {
   unchecked: boolean;
   outOfView: UnseenChangeFinder | null;
   found: NotCovered[];
+  steps: Set<string>;
 }
 
 interface Listener {
@@ -67,14 +68,17 @@ export class TurnWriter {
   }
 
   /** Lists the ignored names for a turn that may start from this snapshot. */
-  async listIgnored(baseline: PendingSnapshot): Promise<UnseenChangeFinder | null> {
-    const [since, pre] = [Date.now(), await baseline];
-    const earlier = () => this.timeline.copySources.current();
-    return pre && UnseenChangeFinder.from(this.shared, pre.id, since, earlier).catch(() => null);
+  listIgnored(baseline: PendingSnapshot): Promise<UnseenChangeFinder | null> {
+    return UnseenChangeFinder.from(this.shared, baseline, () => this.timeline.copySources.current()).catch(() => null);
+  }
+
+  /** A command of the open turn, or a file that it edited. */
+  noteStep(text: string): void {
+    this.#draft?.steps.add(text);
   }
 
   open(n: number, baseline: PendingSnapshot, ignored = this.listIgnored(baseline)): void {
-    const draft: Draft = { n, pre: null, post: null, unchecked: false, outOfView: null, found: [] };
+    const draft: Draft = { n, pre: null, post: null, unchecked: false, outOfView: null, found: [], steps: new Set() };
     this.#draft = draft;
     // The last turn's scan may keep it waiting for its ref.
     void baseline.then((pre) => pre && this.shared.folder.retain(pre.id));
@@ -121,6 +125,7 @@ export class TurnWriter {
       this.timeline.updateTurn(draft.n, { ...patch, endedAt, ...(doubtful && { approximate: true }) });
       this.listener.onTurnEnded(draft.n);
     });
+    this.#queue.run(() => this.#sampleLeft(draft)).catch(console.error);
   }
 
   /** For after anything that may have left a row waiting. */
@@ -199,11 +204,22 @@ export class TurnWriter {
     draft.unchecked = false;
   }
 
-  async #findings({ n, outOfView }: Draft, post: string): Promise<NotCovered[]> {
+  /** What the user copies between turns can come from an ignored file that no turn begins with. */
+  async #sampleLeft({ n, post }: Draft) {
+    if (!post) return;
+    const { copySources } = this.timeline;
+    const current = copySources.current();
+    await copySources.add(n + 1, (await sampleIgnored(this.shared, post.id, current)).samples, current);
+  }
+
+  async #findings({ n, outOfView, steps }: Draft, post: string): Promise<NotCovered[]> {
     const earlier = this.timeline.rows.all(['notCovered']).flatMap(({ notCovered }) => notCovered);
     const worktrees = new Set(earlier.flatMap(({ path, reason }) => (reason === 'other-worktree' ? path : [])));
-    const found = await outOfView?.findings(post, worktrees).catch(console.error);
-    const refs = await outOfView?.refChanges(post, this.timeline.turn(n).files).catch(console.error);
+    const turn = this.timeline.turn(n);
+    const hasRecord = steps.size > 0 || (!turn.estimated && modelAnswered(turn));
+    const evidence = { steps: [...steps], isUnexplained: turn.files.length === 0 && !hasRecord };
+    const found = await outOfView?.findings(post, worktrees, evidence).catch(console.error);
+    const refs = await outOfView?.refChanges(post, turn.files).catch(console.error);
     if (refs) await this.timeline.copySources.addRefs(n, refs.sources).catch(console.error);
     return [...(found ?? []), ...(refs?.found ?? [])];
   }

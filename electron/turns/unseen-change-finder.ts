@@ -4,10 +4,11 @@ import type { NotCovered } from '../../shared/snapshots';
 import { toText } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { nextSlice } from '../base/scheduling';
-import { prefixOf, readAttributes, type NamedCommit } from '../snapshots';
+import { prefixOf, readAttributes, type NamedCommit, type TimedSnapshot } from '../snapshots';
 import type { CopySource } from './copy-sources';
 import { deletedRefs, isStash, listRefs } from './deleted-refs';
 import { IgnoredNames } from './ignored-names';
+import { changesInOtherCheckouts, type MainCheckout, type TurnEvidence } from './other-checkouts';
 import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import { patchedPackages } from './patched-packages';
 import type { SessionFolders } from './session-folders';
@@ -44,6 +45,21 @@ const asSources = (refs: NamedCommit[]) =>
     isStash(one) ? [] : [{ kind: 'ref', name: one.ref, version: one.commit, sample: null }],
   );
 
+/** The names are by the prefix of each folder's paths. The files of `earlier` sources need no new samples. */
+export async function sampleIgnored({ store, folder }: SessionFolders, snapshot: string, earlier: CopySource[]) {
+  const names = new Map<string, IgnoredNames>();
+  for (const { prefix, ...ignored } of await store.ignoredPaths(snapshot)) {
+    names.set(prefix, await IgnoredNames.of(prefix || folder.main.root, ignored));
+  }
+  const known = new Map(earlier.map(({ name, version, sample }) => [`${version} ${name}`, sample]));
+  const samples: CopySource[] = [];
+  for (const [prefix, one] of names) {
+    for (const [file, found] of await one.samples((file, version) => known.get(`${version} ${prefix}${toText(file)}`)))
+      samples.push({ kind: 'ignored', name: prefix + toText(file), ...found });
+  }
+  return { names, samples };
+}
+
 /** What can still be told of the unstored files of a turn that a crash cut off. */
 export async function unseenAfterCrash(shared: SessionFolders, pre: string, since: number) {
   const { store, folder } = shared;
@@ -65,45 +81,38 @@ export class UnseenChangeFinder {
     private readonly names: Map<string, IgnoredNames>,
     private readonly refs: Map<string, NamedCommit[] | null>,
     private readonly permissions: Map<string, string | null>,
+    private readonly mainCheckout: Pick<MainCheckout, 'root' | 'ignored'> | null,
     /** What the turn could copy from as it began. */
     readonly sources: CopySource[],
   ) {}
 
-  /** `earlier` gives the last turn's sources, whose files need no new samples. */
+  /** Null if the baseline fails. `earlier` gives the last turn's sources. */
   static async from(
     shared: SessionFolders,
-    pre: string,
-    since: number,
+    baseline: Promise<TimedSnapshot | null>,
     earlier: () => CopySource[],
-  ): Promise<UnseenChangeFinder> {
+  ): Promise<UnseenChangeFinder | null> {
+    const { mainCheckout } = shared;
+    const main = mainCheckout && { root: mainCheckout.root, ignored: mainCheckout.listAfter(baseline) };
+    const [since, pre] = [Date.now(), (await baseline)?.id];
+    if (!pre) return null;
     const permissions = new Map(shared.folder.roots.map((root) => [root, permissionsOf(root)]));
     // The key that waited for `pre` goes first.
     await nextSlice();
     const refs = Promise.all(shared.folder.roots.map(async (root) => [root, await listRefs(root)] as const));
     const nested = nestedRefs(shared, pre);
     for (const listing of [refs, nested]) listing.catch(() => {});
-    const names = new Map<string, IgnoredNames>();
-    for (const { prefix, ...ignored } of await shared.store.ignoredPaths(pre)) {
-      names.set(prefix, await IgnoredNames.of(prefix || shared.folder.main.root, ignored));
-    }
-    const known = new Map(earlier().map(({ name, version, sample }) => [`${version} ${name}`, sample]));
-    const samples: CopySource[] = [];
-    for (const [prefix, one] of names) {
-      for (const [file, found] of await one.samples((file, version) =>
-        known.get(`${version} ${prefix}${toText(file)}`),
-      ))
-        samples.push({ kind: 'ignored', name: prefix + toText(file), ...found });
-    }
+    const { names, samples } = await sampleIgnored(shared, pre, earlier());
     const byRoot = new Map(await refs);
     const sources = [
       ...samples,
       ...asSources([...[...byRoot.values()].flatMap((one) => one ?? []), ...(await nested)]),
     ];
-    return new UnseenChangeFinder(shared, pre, since, names, byRoot, permissions, sources);
+    return new UnseenChangeFinder(shared, pre, since, names, byRoot, permissions, main, sources);
   }
 
   /** `earlier` are the worktrees that earlier turns made, in which this one may have gone on working. */
-  async findings(post: string, earlier: Set<string>): Promise<NotCovered[]> {
+  async findings(post: string, earlier: Set<string>, turn: TurnEvidence): Promise<NotCovered[]> {
     const found = await findPatches(this.shared, post, this.since);
     for (const [prefix, names] of this.names) {
       for (const entry of await names.findings(this.since)) found.push({ ...entry, path: prefix + entry.path });
@@ -126,7 +135,13 @@ export class UnseenChangeFinder {
         if (!turnwises.branch(ref.replace('refs/heads/', ''))) found.push({ path: ref, reason: 'other-worktree' });
       }
     }
-    return found;
+    const isAccountedFor = async (root: string) =>
+      found.some((one) => one.path === root) ||
+      folder.roots.includes(root) ||
+      turnwises.worktree(root) ||
+      this.isCaptured(root, post);
+    const others = { main: this.mainCheckout, since: this.since, isAccountedFor };
+    return [...found, ...(await changesInOtherCheckouts(folder.main.root, turn, others))];
   }
 
   /** The refs that the turn deleted, and as `sources` those that it ended with, also in nested repositories among its `files`. */

@@ -40,6 +40,8 @@ function remarksOn({ n, notCovered }: Turn): string[] {
       'changed the permissions or attributes of a whole folder, which no restore changes back',
     ),
     ...remark('other-worktree', 'does not hold what was done in another worktree'),
+    ...remark('deleted-in-checkout', 'ran while ignored files left the main checkout, and no restore brings them back'),
+    ...remark('other-checkout', 'may have worked in another checkout, which changed while it ran'),
     ...remark('deleted-ref', 'ran while these were deleted, and no restore brings them back'),
   ];
 }

@@ -76,6 +76,21 @@ test.for([{ kind: 'oops' }, { kind: 'redo', turn: 1 }])('a session expires after
   expect((await expire()).expired).toEqual([session.id]);
 });
 
+test.for([0, 1])(
+  'back keeps a hand-made copy of what the last turn left in an ignored folder, %i turns later @posix @slow',
+  async (later) => {
+    const { session, sh, restore, expire } = await play('seq -f "result %g of the long run" 7000 7040 > data/made');
+    expect(await session.restore({ kind: 'back', turn: 1, before: false })).toMatchObject({ changes: [] });
+    sh('cp data/made out.txt; rm data/made');
+    if (later) await session.turn(() => sh('echo 1 > one'));
+    const back = { kind: 'back', turn: 1, before: false };
+    expect(await session.restore(back)).toMatchObject({ status: 'refused', forceable: true });
+    sh('rev out.txt > converted.txt; rm out.txt');
+    await restore(back);
+    expect((await expire()).kept).toMatchObject([{ undone: { originals: ['data/made'] } }]);
+  },
+);
+
 test('an oops that takes a copy out again keeps it too, until the user lets it go @posix @slow', async () => {
   const { api, session, sh, undo, restore, expire } = await play(CONVERT);
   await undo();

@@ -46,9 +46,11 @@ export async function planRequest(sessions: Sessions, session: Session, request:
   const history = {
     startedAt: crossed[0]?.startedAt,
     gone: crossed.flatMap(goneIn),
-    refs: refsIn(session, crossed),
     // Edits between turns go too, and the first of those can copy what only the turn before them began with.
-    ...ignoredIn(session, request.before ? crossed : [timeline.turn(since), ...crossed], crossed),
+    ...sourcesIn(session, request.before ? crossed : [timeline.turn(since), ...crossed], {
+      undone: crossed,
+      thenEdits: true,
+    }),
     dropped: crossed.flatMap(droppedIn),
     between: [...new Set(crossed.flatMap(({ pre, post }) => [pre ?? [], post ?? []].flat()))],
   };
@@ -118,29 +120,29 @@ export function originalsOf(session: Session, request: RestoreRequest, target: R
   if (target.kind === 'reverse') return [target, ...(target.later ?? [])].flatMap(({ ignored }) => ignored ?? []);
   const { timeline } = session;
   const reversed = request.kind === 'oops' ? timeline.restoreRows().find(({ n }) => n === request.restore) : undefined;
-  return (reversed?.redid ?? []).flatMap((n) => ignoredIn(session, [timeline.turn(n)]).ignored);
+  return (reversed?.redid ?? []).flatMap((n) => sourcesIn(session, [timeline.turn(n)]).ignored);
 }
 
 const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
   notCovered.flatMap(({ path, commit }) => (commit ? { ref: path, commit } : []));
 
-const rowsDuring = ({ timeline }: Session, turns: Turn[]) =>
-  turns.length > 0 ? timeline.copySources.during(turns[0]!.n, turns.at(-1)!.n) : [];
-
-const refsIn = (session: Session, turns: Turn[]) =>
-  rowsDuring(session, turns).flatMap(({ kind, name, version }) =>
-    kind === 'ref' ? { ref: name, commit: version } : [],
-  );
-
-/** The ignored files that a run of turns began with, and which of them the `undone` ones wrote. */
-function ignoredIn(session: Session, turns: Turn[], undone = turns) {
+/**
+ * What a run of turns could copy from, and which of the ignored files the `undone` ones wrote. With `thenEdits`, also
+ * what the last of them left for the edits after it.
+ */
+function sourcesIn(session: Session, turns: Turn[], { undone = turns, thenEdits = false } = {}) {
   const { cwd, addDirs } = session.row;
+  const first = turns[0]!.n;
+  const rows = session.timeline.copySources.during(first, turns.at(-1)!.n + Number(thenEdits));
   const unseen = undone.flatMap(({ notCovered }) => notCovered);
   const written = new Set(unseen.flatMap(({ path, reason }) => (reason === 'changed' ? path : [])));
   return {
     roots: [cwd, ...addDirs],
-    ignored: rowsDuring(session, turns).flatMap(({ name: path, version, sample, firstTurn }) => {
-      const snapshot = turns[Math.max(0, firstTurn - turns[0]!.n)]?.pre;
+    refs: rows.flatMap(({ kind, name, version }) => (kind === 'ref' ? { ref: name, commit: version } : [])),
+    ignored: rows.flatMap(({ name: path, version, sample, firstTurn, lastTurn }): IgnoredSource | [] => {
+      const at = Math.max(0, firstTurn - first);
+      // One that no turn began with was sampled as the turn before ended.
+      const snapshot = turns[at] && firstTurn <= (lastTurn ?? Infinity) ? turns[at].pre : turns[at - 1]?.post;
       if (!sample || !snapshot) return [];
       return { path, file: resolve(cwd, path), version, sample, snapshot, wasWritten: written.has(path) };
     }),
@@ -155,8 +157,7 @@ export function undoMove(session: Session, n: number) {
     startedAt: turn.startedAt,
     gone: goneIn(turn),
     dropped: droppedIn(turn),
-    refs: refsIn(session, [turn]),
-    ...ignoredIn(session, [turn]),
+    ...sourcesIn(session, [turn]),
   };
 }
 

@@ -66,6 +66,16 @@ const LABELS = {
     ink: 'text-attention',
     meaning: 'One was made or changed while it ran. That work is not shown, undone or landed here.',
   },
+  'ignored files left the main checkout': {
+    icon: Trash2,
+    ink: 'text-attention',
+    meaning: 'They were deleted or moved while the turn ran, by it or by someone else. No restore brings them back.',
+  },
+  'another checkout changed': {
+    icon: FolderGit2,
+    ink: 'text-attention',
+    meaning: 'The turn may have worked there. That work is not shown, undone or landed here.',
+  },
   'a branch or stash went': {
     icon: Trash2,
     ink: 'text-attention',

@@ -5,11 +5,11 @@ import { childOf, onDisk, readNames, statOf, withoutSlash, type BytePath } from 
 import { isWithin, TICK_MS } from '../../../base/file-times';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import { inTemporaryFolder } from '../../../base/temporary-folder';
+import { listIgnoredTops } from '../../../git';
 import { byFolder, isKind, Markers, MODE, outputTest } from '../../../snapshots';
 import { batchesOf, findInstalledEdits, sameContent } from '../../../worktrees';
 import type { LandingContext } from '../work/context';
 import { checkedOut } from '../work/submodules';
-import { listIgnoredTops } from '../repository/ignored-tops';
 import { type Files } from '../repository/trees';
 
 const MOST_NAMED = 10;

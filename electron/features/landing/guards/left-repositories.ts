@@ -1,9 +1,9 @@
 // Work in the repositories inside a session's folder, other than the commit or the files that each lands as.
 import { toBytes, toText, type BytePath } from '../../../base/byte-paths';
+import { listSubmodules } from '../../../git';
 import { MODE } from '../../../snapshots';
 import { hasUnpushed, modulesOf, submoduleClones } from '../../../worktrees';
 import type { LandingContext } from '../work/context';
-import { listSubmodules } from '../repository/nested';
 import { checkedOut, ownModules } from '../work/submodules';
 import type { Files } from '../repository/trees';
 

@@ -5,6 +5,7 @@ import type { Unignored } from '../../../../shared/landing';
 import { statOf, toBytes, toText, type BytePath } from '../../../base/byte-paths';
 import type { UserGit } from '../../../git';
 import { isNamedAsSettings } from '../../../snapshots';
+import { listIgnoredIn } from '../../../turns';
 import { readBlobs } from '../repository/blobs';
 import { listTree, type Version } from '../repository/trees';
 import { isBinary } from '../secrets/fingerprints';
@@ -88,7 +89,7 @@ async function searchedFor(
 export async function findUnignored(context: LandingContext, { files, start, tips }: Published): Promise<Unignored[]> {
   const { git, main, session } = context;
   if (session.row.latest) await recordIgnored(session, session.row.latest, true);
-  if (session.row.ownWorktree) await recordIgnoredOfCheckout(session, main);
+  if (session.row.ownWorktree) await recordIgnoredOfCheckout(session, await listIgnoredIn(main));
 
   const paths = new Map<string, string[]>();
   const add = (blob: string, path: string) => paths.set(blob, [...(paths.get(blob) ?? []), path]);

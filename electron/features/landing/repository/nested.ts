@@ -2,19 +2,9 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { childOf, ROOT, splitBytes, TEMPORARY, toText, withoutSlash, type BytePath } from '../../../base/byte-paths';
-import { nulSeparated, type UserGit } from '../../../git';
+import { listSubmodules, nulSeparated, type UserGit } from '../../../git';
 import { MODE } from '../../../snapshots';
 import { editIndex, pathOfStage, type Files } from './trees';
-
-/** The folders that `.gitmodules` lists, in a tree or else in the worktree, with the name of each. */
-export async function listSubmodules(git: UserGit, tree?: string): Promise<Map<BytePath, string>> {
-  const source = tree ? `--blob=${tree}:.gitmodules` : '--file=.gitmodules';
-  const args = ['config', source, '-z', '--get-regexp', String.raw`^submodule\..*\.path$`];
-  const records = (await git.fields(args, { expect: [0, 1, 128] })).map((record) => splitBytes(record, '\n'));
-  return new Map(
-    records.map(([key = ROOT, folder = ROOT]) => [folder, toText(key).slice('submodule.'.length, -'.path'.length)]),
-  );
-}
 
 /** The gitlinks in the index that have no conflict, with their commits. */
 export async function listLinks(git: UserGit): Promise<Map<BytePath, string>> {

@@ -1,15 +1,10 @@
 // Notes what a project's ignored files hold while they are there, since a move takes a file away before it lands.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { childOf, onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
+import { onDisk, statOf, toText, type BytePath } from '../../../base/byte-paths';
 import { keysIn } from '../../../base/keys';
 import { readPart } from '../../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
-import { asAbsent, UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
-import { isForSecrets, isKind, isNamedAsSettings, listIgnoredFiles, type IgnoredFile } from '../../../snapshots';
-import { listIgnoredTops } from '../repository/ignored-tops';
-import { hasRepository, listSubmodules } from '../repository/nested';
+import { isForSecrets, isKind, isNamedAsSettings, type IgnoredFile } from '../../../snapshots';
 import { fingerprint, headOf, isBinary, isMixed, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
 
@@ -136,10 +131,11 @@ const looking = new WeakSet<Session>();
 
 /** Records the main checkout's ignored files in the background, before a turn can move one away. */
 export function lookAtCheckout(session: Session): void {
-  if (!session.row.ownWorktree || looking.has(session)) return;
+  const checkout = session.watching?.shared.mainCheckout;
+  if (!checkout || looking.has(session)) return;
   looking.add(session);
   session.jobs
-    .run((signal) => recordIgnoredOfCheckout(session, UserGit.in(session.root), signal))
+    .run(async () => recordIgnoredOfCheckout(session, await checkout.ignored))
     // A landing looks again, and reports what is wrong with the checkout.
     .catch(() => {})
     .finally(() => looking.delete(session));
@@ -159,20 +155,8 @@ export async function recordIgnored(session: Session, snapshot: string | null, w
   ]);
 }
 
-/** A checkout's ignored files, and those of its submodules. */
-export async function listIgnoredIn(git: UserGit, { signal, all }: { signal?: AbortSignal; all?: boolean }) {
-  const tops = await listIgnoredTops(git, signal);
-  const hasSubmodules = existsSync(join(git.cwd, '.gitmodules'));
-  for (const folder of hasSubmodules ? (await listSubmodules(git)).keys() : []) {
-    const root = join(git.cwd, toText(folder));
-    const inside = hasRepository(root) ? await listIgnoredTops(git.at(root), signal).catch(asAbsent) : null;
-    tops.push(...(inside ?? []).map((path) => childOf(folder, path)));
-  }
-  return listIgnoredFiles(git.cwd, tops, { all });
-}
-
 /** An agent can read the main checkout's files too. */
-export async function recordIgnoredOfCheckout(session: Session, main: UserGit, signal?: AbortSignal): Promise<void> {
-  await record(session, await listIgnoredIn(main, { signal }), async () => []);
+export async function recordIgnoredOfCheckout(session: Session, files: IgnoredFile[]): Promise<void> {
+  await record(session, files, async () => []);
   if (!session.watching) stamps.delete(session);
 }

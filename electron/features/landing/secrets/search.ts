@@ -7,10 +7,11 @@ import { readPart } from '../../../base/read-part';
 import { asAbsent, type UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
 import type { IgnoredFile } from '../../../snapshots';
+import { listIgnoredIn } from '../../../turns';
 import { passwordsIn, READ_BYTES, tokensIn, valuesIn, isMixed, LEAST_SEARCHED } from './fingerprints';
 import { partsOf, textOf } from './parts';
 import { fileReader, type Reader } from './reader';
-import { isLockfile, isRecordedWhole, isScript, isSettings, listIgnoredIn, placeOf, stampOf } from './record';
+import { isLockfile, isRecordedWhole, isScript, isSettings, placeOf, stampOf } from './record';
 
 /** To look for this many one by one is quicker than to split a text into words. */
 const FEW_KEYS = 10;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { toText, type BytePath } from '../../../base/byte-paths';
-import { listRemotes, readReflog, type Edit, type UserGit } from '../../../git';
+import { listRemotes, listSubmodules, readReflog, type Edit, type UserGit } from '../../../git';
 import { MODE } from '../../../snapshots';
 import { cloneAt, keptClones, modulesOf, resolveUrl, wasRecorded } from '../../../worktrees';
 import type { LandingContext } from './context';
-import { hasRepository, listSubmodules } from '../repository/nested';
+import { hasRepository } from '../repository/nested';
 import type { Files } from '../repository/trees';
 
 /** The session's own clone of a submodule, if it is checked out. */

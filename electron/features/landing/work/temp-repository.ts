@@ -3,12 +3,11 @@ import { cp, mkdir, readdir, stat, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { toText } from '../../../base/byte-paths';
 import type { Environment } from '../../../base/variables';
-import type { UserGit } from '../../../git';
+import { listIgnoredTops, type UserGit } from '../../../git';
 import { because } from '../../../process';
 import { splitMessage } from './messages';
 import { editTree, type Files } from '../repository/trees';
 import { makeTwin, removeTwin } from '../repository/twin';
-import { listIgnoredTops } from '../repository/ignored-tops';
 
 const HOOKS = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit', 'pre-push'];
 /** Ignored folders that hold the tools that hooks run. */
