@@ -33,7 +33,7 @@ export interface PlannedCommit {
 export const LEFT_OUT_KINDS = {
   ignored: 'ignored by git',
   'build-output': 'ignored, and looks like build output',
-  'once-ignored': 'once ignored, and not added since',
+  'once-ignored': 'ignored before or elsewhere, and not added since',
   submodule: 'not committed in its submodule',
   'submodule-commits': 'a stash or unpushed commits of a submodule',
   'nested-commits': 'a stash or other branches of the repository in there',

@@ -52,7 +52,7 @@ export interface NotCovered {
     | 'build-output'
     /** The path came to be ignored during the turn, so what the turn wrote to it is unknown. */
     | 'ignored'
-    /** It was ignored, and has lost its rule. It stays unread until git tracks it. */
+    /** It has lost its ignore rule, copies an ignored secret, or is ignored in the main checkout. It stays unread until git tracks it. */
     | 'once-ignored'
     /** A worktree that the turn made outside the session's folders, or the branch that one left behind. */
     | 'other-worktree'
@@ -79,7 +79,7 @@ export const NOT_COVERED_REASONS: Record<NotCovered['reason'], string> = {
   changed: 'not stored, and changed',
   'build-output': 'looks like build output, and changed',
   ignored: 'ignored from this turn on',
-  'once-ignored': 'no longer ignored; add it to git to record it',
+  'once-ignored': 'ignored before or elsewhere; add it to git to record it',
   'other-worktree': 'another worktree',
   'other-checkout': 'another checkout, which changed',
   'deleted-in-checkout': 'ignored, and gone from the main checkout',

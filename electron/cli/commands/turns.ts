@@ -52,7 +52,9 @@ const othersOf = ({ otherChanges }: Turn) =>
 export function describeTurn(turn: Turn): string {
   const unseen = turn.notCovered.map((entry) => `Not covered (${entry.reason.replaceAll('-', ' ')}): ${nameOf(entry)}`);
   if (turn.notCovered.some(({ reason }) => reason === 'once-ignored')) {
-    unseen.push('A file that loses its ignore rule may be a secret, so it is not recorded until you `git add` it.');
+    unseen.push(
+      'A file that was ignored before or elsewhere may be a secret, so it is not recorded until you `git add` it.',
+    );
   }
   const summary = `Turn ${turn.n} (${status(turn)}): ${count(turn.files.length, 'file')}, +${turn.added} -${turn.removed}${othersOf(turn)}`;
   return [summary, ...(turn.error ? [turn.error] : []), ...unseen].join('\n');

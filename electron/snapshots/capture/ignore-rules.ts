@@ -2,17 +2,25 @@ import type { Stats } from 'node:fs';
 import { childOf, withSlash, type BytePath } from '../../base/byte-paths';
 import { ExitFailure } from '../../process';
 import type { UnseenReason } from '../objects/snapshot';
+import { stampOf } from '../objects/stamps';
+import { isIgnoredByNewRule } from './checkout-rules';
 import type { GitIndex } from './git-index';
 import { isSpecial, type Directory, type ListingEntry } from './listing';
 import type { MovedInDetector } from './moved-in';
 import type { Repository } from './repository';
+import { isNamedAsSettings } from './settings-names';
 import type { Tracked } from './tracked';
 import type { Withheld } from './withheld';
 
 /** From this many names on, reading git's index is quicker than asking about each. */
 const INDEX_FROM = 500;
 
+/** Only such a file is put to the main checkout's rules. Other work must stay undoable, whatever a colleague ignores. */
+export const mayBeNewSecret = (name: BytePath, stats: Stats, previous: ListingEntry | undefined) =>
+  isNamedAsSettings(name) && stats.isFile() && (previous?.kind !== 'file' || previous.stamp !== stampOf(stats));
+
 export interface RulesContext {
+  root: string;
   /** The store's path from the root. If it lies inside the folder, it must not capture itself. */
   store: BytePath;
   repository: Repository;
@@ -70,13 +78,16 @@ export class IgnoreRules {
     previous: ListingEntry | undefined,
     ignored: boolean,
   ): Promise<UnseenReason | undefined> {
-    const { store, withheld, tracked, repository, movedInDetector } = this.context;
+    const { root, store, withheld, tracked, repository, movedInDetector } = this.context;
     const directory = stats.isDirectory();
     if (path === store) return 'ignored';
     if (!ignored) {
       // A snapshot lists a socket or a pipe as ignored, though no rule matches it.
       if (isSpecial(stats) || (previous?.kind === 'unseen' && previous.reason === 'special')) return undefined;
-      if (!withheld.has(directory ? withSlash(path) : path, stats, !previous, movedInDetector.since)) return undefined;
+      const isWithheld =
+        withheld.has(directory ? withSlash(path) : path, stats, !previous, movedInDetector.since) ||
+        (mayBeNewSecret(path, stats, previous) && (await isIgnoredByNewRule(root, repository.git, path)));
+      if (!isWithheld) return undefined;
       tracked.all = true;
     }
     if (await tracked.has(repository, this.repositories, path, directory)) return undefined;

@@ -20,7 +20,7 @@ import { gitModeOf } from '../objects/permissions';
 import { lastingStamp, stampOf } from '../objects/stamps';
 import { contentOf, isPipe } from './git-files';
 import { HardLinks } from './hard-links';
-import { IgnoreRules, type RulesContext } from './ignore-rules';
+import { IgnoreRules, mayBeNewSecret, type RulesContext } from './ignore-rules';
 import {
   isSpecial,
   newDirectory,
@@ -46,7 +46,6 @@ const knownNames = ({ entries, repository }: Directory) => [...entries.keys(), .
 const isDirectory = (entry: ListingEntry) => entry.kind === 'directory' || (entry.kind === 'unseen' && entry.directory);
 
 export interface ScanContext extends RulesContext {
-  root: string;
   objects: Objects;
   writer: ObjectWriter;
   maxFileBytes: number;
@@ -217,7 +216,7 @@ export class Scan {
     if (!previous || previous.kind === 'unseen' || isDirectory(previous) !== stats.isDirectory()) return true;
     const { retracked, withheld, movedInDetector } = this.context;
     if (previous.inode !== stats.ino && withheld.isRenamed(stats, movedInDetector.since)) return true;
-    return retracked.size > 0 && retracked.has(childOf(dir, name));
+    return (retracked.size > 0 && retracked.has(childOf(dir, name))) || mayBeNewSecret(name, stats, previous);
   }
 
   /** `id` is what git's index has for an unchanged file. */

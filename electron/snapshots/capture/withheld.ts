@@ -1,8 +1,10 @@
 import fs, { type Stats } from 'node:fs';
 import { ancestorsOf, baseName, onDisk, statOf, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import { isBefore } from '../../base/file-times';
+import { keysIn } from '../../base/keys';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
 import { contentOf } from './git-files';
+import { isKind } from './output-names';
 import { isForSecrets } from './settings-names';
 
 const LARGEST_SECRET = 64 * 1024;
@@ -55,14 +57,20 @@ export class Withheld {
     return this.moved.size > 0 && [path, ...ancestorsOf(path).map(withSlash)].some((one) => this.moved.has(one));
   }
 
-  /** As `cp .env .env.bak` does. A template is meant to land, once its keys are taken out. */
+  /** As `cp .env .env.bak` does, or `grep KEY .env > test.env`. A template is meant to land, once its keys are taken out. */
   private copiesSecret(path: BytePath, stats: Stats): boolean {
     if (!stats.isFile() || stats.size === 0 || stats.size > LARGEST_SECRET || TEMPLATE.test(path)) return false;
     this.secrets ??= [...this.unseen].flatMap(([one, why]) =>
       why.endsWith('ignored') && isForSecrets(one) ? one : [],
     );
     const read = (file: BytePath) => contentOf(onDisk(this.root, file));
-    return this.secrets.some((one) => statOf(onDisk(this.root, one))?.size === stats.size && read(one) === read(path));
+    const isSource = isKind(path, 'handWritten', 'bundled');
+    const keys = new Set(isForSecrets(path) && !isSource ? keysIn(read(path)) : []);
+    return this.secrets.some((one) => {
+      const size = statOf(onDisk(this.root, one))?.size ?? Infinity;
+      if (size === stats.size && read(one) === read(path)) return true;
+      return keys.size > 0 && size <= LARGEST_SECRET && keysIn(read(one), keys).length > 0;
+    });
   }
 
   /** As `mv app web` does to a file that `/app/.env` matched. */

@@ -12,7 +12,7 @@ import type { ObjectWriter } from './object-writer';
 import { Damaged, type Objects } from './objects';
 import { editTree, EMPTY_TREE, encodeTree, fileFinder, MODE, readTree } from './trees';
 
-/** A path is `once-ignored` from when it loses its ignore rule until git tracks it. */
+/** A path is `once-ignored` if it is withheld though no rule of its folder matches, until git tracks it. */
 export type UnseenReason = 'ignored' | 'once-ignored' | 'too-large' | 'unreadable';
 
 /** Where the user's repository stood. */
