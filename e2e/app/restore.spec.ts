@@ -173,6 +173,23 @@ test('a turn that deletes ignored files or works elsewhere says so, and an only 
   await app.shoot('deleted-branch');
 });
 
+test('a turn that emptied and changed the main checkout does not look harmless', async ({ app }) => {
+  const main = await app.startWithProject({ '.gitignore': '.env\n', 'a.txt': 'a\n' });
+  writeFiles(main, { '.env': 'KEY=1\n' });
+  await app.newShell();
+  await app.button('Start turn').click();
+  await expect(app.chip(1)).toHaveAccessibleName(/running/);
+  git(main, 'clean', '-fdXq');
+  writeFiles(main, { 'a.txt': 'changed\n' });
+  await app.button('End turn').click();
+  await expect(app.chip(1)).toHaveAccessibleName(
+    'Turn 1, no diff, ignored files left the main checkout, another checkout changed',
+  );
+  await app.chip(1).click();
+  await expect(app.desk.getByRole('list', { name: 'Not covered' })).toContainText('gone from the main checkout');
+  await app.shoot('other-checkout');
+});
+
 test('a turn that changes only folders says so, and can be undone', async ({ app }) => {
   await app.startWithProject({ 'keys/a.txt': 'start\n' });
   const session = await app.newShell();

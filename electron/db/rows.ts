@@ -1,5 +1,6 @@
 import type { Bookmark, Restore, Turn } from '../../shared/turns';
 import type { QueuedPrompt, SetupState } from '../../shared/workspace';
+import type { Sample } from '../base/sample';
 import { defineTable } from './table';
 
 export interface ProjectRow {
@@ -117,7 +118,7 @@ export interface CopySourceRow {
   /** A file's stat data, or a ref's commit. */
   version: string;
   /** Null for a ref. */
-  sample: { sections: number[][]; lines?: number[]; shapes?: number[]; values?: number[]; end?: number } | null;
+  sample: Sample | null;
   firstTurn: number;
   /** Null until a turn begins without it. */
   lastTurn: number | null;

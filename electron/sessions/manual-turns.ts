@@ -9,9 +9,10 @@ export function startTurn(session: Session, prompt: string): Promise<Turn> {
       throw new Refusal(`Turn ${recording.openTurn} is still running. End it first with \`turnwise turn end\`.`);
     }
     await recording.takeBaseline();
-    recording.dispatch({ type: 'turn-started', prompt, trigger: 'key' });
     // A script goes on at once, unlike an agent.
-    await Promise.all([recording.written(), recording.shared.mainCheckout?.ignored]);
+    await recording.shared.mainCheckout?.ignored;
+    recording.dispatch({ type: 'turn-started', prompt, trigger: 'key' });
+    await recording.written();
     return session.timeline.turn(session.timeline.totals.turnCount);
   });
 }

@@ -13,6 +13,7 @@ import {
   type BytePath,
 } from '../base/byte-paths';
 import { readPart } from '../base/read-part';
+import type { Sample } from '../base/sample';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
 import {
   byFolder,
@@ -29,7 +30,6 @@ import {
   SECTION_BYTES,
   shapesOfNames,
   versionOf,
-  type Sample,
 } from '../snapshots';
 
 /**

@@ -54,7 +54,7 @@ interface OtherCheckouts {
   main: Pick<MainCheckout, 'root' | 'ignored'> | null;
   since: number;
   /** Whether a linked worktree's changes show somewhere already. */
-  isAccountedFor(root: string): Promise<boolean>;
+  isAccountedFor: (root: string) => Promise<boolean>;
 }
 
 /** By the last name of its path, which `~/code/shop` and `../shop` have in common. */

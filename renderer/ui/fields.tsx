@@ -16,7 +16,7 @@ interface TextAreaProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
 }
 
 /** A browser puts the caret in front of the text that a field starts with, such as a kept draft. */
-const startAtEnd = (field: HTMLTextAreaElement | null) =>
+export const startAtEnd = (field: HTMLTextAreaElement | null) =>
   field?.setSelectionRange(field.value.length, field.value.length);
 
 /** For prose in any script, such as a prompt. */

@@ -1,6 +1,7 @@
 import { onlineManager } from '@tanstack/react-query';
 import { useEffectEvent, useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import { setTypedText, typedText, useTypedText } from '../lib/typed-text';
+import { startAtEnd } from './fields';
 import { replayInput, TAB_KEY } from './replay-input';
 
 const LIST_KEYS = new Set(['ArrowDown', 'ArrowUp', 'PageDown', 'PageUp', 'Enter']);
@@ -58,13 +59,13 @@ function HeldText({ textKey, onKeyDown, onChange }: Props) {
   const [text, setText] = useTypedText(textKey);
   return (
     <textarea
+      ref={startAtEnd}
       autoFocus
       data-holds-input
       dir="auto"
       aria-label="Typed so far"
       className={text ? 'field h-20 resize-none py-1.5' : 'sr-only'}
       value={text}
-      onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
       onKeyDown={onKeyDown}
       onChange={({ target }) => {
         setText(target.value);

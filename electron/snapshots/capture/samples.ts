@@ -2,6 +2,7 @@
 import { crc32 } from 'node:zlib';
 import { targetStatOf } from '../../base/byte-paths';
 import { readPart } from '../../base/read-part';
+import type { Sample } from '../../base/sample';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { LEAST_ROW_BYTES, shapesOfLines } from './shapes';
 
@@ -15,19 +16,6 @@ const PHRASE_WORDS = 3;
 const LONG_WORD = 10;
 const MOST_VALUES = 256;
 const END_BYTES = 256;
-
-export interface Sample {
-  /** For each section of a file's start, the checksums of its phrases. */
-  sections: number[][];
-  /** For a short text, the checksum of every line, which also tells a few rows that were picked from it. */
-  lines?: number[];
-  /** For a longer text, or a directory of unread files, what its lines or its names look like. */
-  shapes?: number[];
-  /** Some of its words with digits, and of a database's others. These tell its data in another format. */
-  values?: number[];
-  /** Beside `shapes`, the checksum of its end, which stays while it only grows. */
-  end?: number;
-}
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\w\x80-\xff]+/g) ?? [];
 const phraseAt = (words: string[], at: number) => words.slice(at, at + PHRASE_WORDS).join(' ');

@@ -1,5 +1,5 @@
 import type { Conflict, ConflictedFile, Hunk, RestoreEffect, Source } from '../../../shared/snapshots';
-import type { Sample } from '../capture/samples';
+import type { Sample } from '../../base/sample';
 import type { History } from '../history/history';
 import type { Choices } from '../reversal/settlement';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { childOf, ROOT, splitBytes, TEMPORARY, toText, withoutSlash, type BytePath } from '../../../base/byte-paths';
+import { childOf, TEMPORARY, toText, withoutSlash, type BytePath } from '../../../base/byte-paths';
 import { listSubmodules, nulSeparated, type UserGit } from '../../../git';
 import { MODE } from '../../../snapshots';
 import { editIndex, pathOfStage, type Files } from './trees';
