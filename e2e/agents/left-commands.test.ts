@@ -114,3 +114,26 @@ test.for(AGENT_IDS)(
     ]);
   },
 );
+
+test.for(AGENT_IDS)(
+  "%s: a turn in which a finished turn's command only deletes is approximate, and none once that sleeps",
+  async (agent, { world }) => {
+    const session = await world.start(agent);
+    const remover = `${waitFor(session.gateFile('late'))}; rm a.txt; exec sleep 600`;
+    await session.send(`[[write a.txt a]] [[background ${remover}]]`);
+    await session.send('[[write b.txt b]]');
+    await submit(session, `[[stall ${session.id}]] [[write c.txt c]]`);
+    await world.model.reached(session.id);
+    letWrite(session);
+    await until('the deletion', () => !session.has('a.txt'));
+    world.model.release(session.id);
+    await session.recorded(3);
+    await session.send('[[sh rm b.txt]]');
+
+    expect((await session.recorded(4)).slice(1)).toMatchObject([
+      { files: ['b.txt'], ...EXACT },
+      { files: ['a.txt', 'c.txt'], approximate: true },
+      { files: ['b.txt'], ...EXACT },
+    ]);
+  },
+);

@@ -16,4 +16,5 @@ export { cancelAllProcesses, startProcess, Supervisor, type Limits, type Program
 export { endProcessTree, listDescendants } from './tree';
 export { Listeners, type Listener } from './listeners';
 export { detachedJobs, type DetachedJob } from './detached';
+export { readStat } from './proc';
 export { shellJobs } from './shell-jobs';

@@ -1,5 +1,7 @@
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readFile, readlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import { idsIn } from './proc';
+import { listProcesses } from './process-list';
 import { runProgram } from './run';
 
 interface Owner {
@@ -61,6 +63,12 @@ async function listSockets(): Promise<Socket[]> {
   return parseLsof(await printed('/usr/sbin/lsof', '-nP', '-iTCP', '-sTCP:LISTEN', '-Fpn'));
 }
 
+async function holdersOf(pid: number): Promise<string[]> {
+  if (process.platform !== 'linux') return [String(pid)];
+  const links = idsIn(`/proc/${pid}/fd`).map((descriptor) => readlink(`/proc/${pid}/fd/${descriptor}`).catch(() => ''));
+  return (await Promise.all(links)).flatMap((link) => /^socket:\[(\d+)\]$/.exec(link)?.[1] ?? []);
+}
+
 /** Lists the listening ports with their marked processes. Finding those is slow, so it is done once a socket. */
 export class Listeners {
   #owners = new Map<string, Owner | null>();
@@ -69,43 +77,22 @@ export class Listeners {
 
   async list(): Promise<Listener[]> {
     const sockets = await listSockets();
-    const fresh = sockets.map(({ holder }) => holder).filter((holder) => !this.#owners.has(holder));
-    const found = fresh.length === 0 || process.platform === 'win32' ? null : await this.#findOwners(fresh);
+    const isNew = sockets.some(({ holder }) => !this.#owners.has(holder));
+    const found = isNew && process.platform !== 'win32' ? await this.#findOwners() : null;
     this.#owners = new Map(
       sockets.map(({ holder }) => [holder, found?.get(holder) ?? this.#owners.get(holder) ?? null]),
     );
     return sockets.map(({ holder, ...socket }) => ({ ...socket, owner: this.#owners.get(holder) ?? null }));
   }
 
-  #findOwners(holders: string[]) {
-    return process.platform === 'linux' ? this.#ownersInProc() : this.#ownersByPs(holders);
-  }
-
-  #markIn(environment: string) {
-    return new RegExp(`(?:^|[\\0 ])${this.variable}=(\\w+)`).exec(environment)?.[1];
-  }
-
-  /** On macOS, -E adds each process's environment to its command. */
-  async #ownersByPs(pids: string[]) {
+  async #findOwners() {
     const owners = new Map<string, Owner>();
-    for (const line of (await printed('ps', '-Eww', '-o', 'pid=,pgid=,command=', '-p', pids.join())).split('\n')) {
-      const [[pid = '', group], mark] = [line.trim().split(/\s+/), this.#markIn(line)];
-      if (mark) owners.set(pid, { mark, group: Number(group) });
-    }
-    return owners;
-  }
-
-  async #ownersInProc() {
-    const owners = new Map<string, Owner>();
-    // An engine that was started from a session's terminal carries that session's mark.
-    for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name) && Number(name) !== process.pid)) {
-      const mark = this.#markIn(await read(`/proc/${pid}/environ`));
-      if (!mark) continue;
-      const group = Number(/.*\) \S \d+ (\d+)/s.exec(await read(`/proc/${pid}/stat`))?.[1]);
-      for (const descriptor of await readdir(`/proc/${pid}/fd`).catch(() => [])) {
-        const inode = /^socket:\[(\d+)\]$/.exec(await readlink(`/proc/${pid}/fd/${descriptor}`).catch(() => ''))?.[1];
-        if (inode) owners.set(inode, { mark, group });
-      }
+    const prefix = `${this.variable}=`;
+    for (const { pid, group, environment } of await listProcesses()) {
+      const mark = (await environment()).find((pair) => pair.startsWith(prefix))?.slice(prefix.length);
+      // An engine that was started from a session's terminal carries that session's mark.
+      if (!mark || pid === process.pid) continue;
+      for (const holder of await holdersOf(pid)) owners.set(holder, { mark, group });
     }
     return owners;
   }

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { readStat } from '../process';
 
 const SHELLS = /^-?((a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh|nu|elvish)$/;
 
@@ -7,13 +7,8 @@ export const isShell = (name: string) => SHELLS.test(path.basename(name));
 
 /** Whether the process that a terminal started has given the keyboard to a job. Null off Linux, which alone says so cheaply. */
 export function hasForegroundJob(pid: number): boolean | null {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    const [, , group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return foregroundGroup !== group;
-  } catch {
-    return null;
-  }
+  const stat = readStat(pid);
+  return stat ? stat.foregroundGroup !== stat.group : null;
 }
 
 /** A shell of another name is the one that `started` became only if it is known to be no job. Else it may run a script. */

@@ -34,6 +34,8 @@ export type Effect<Snapshot> =
   | { type: 'take-post' }
   | { type: 'open'; start: TurnStart }
   | { type: 'update'; details: TurnDetails }
+  /** The open turn is approximate if it has a change that needs no bytes written. */
+  | { type: 'doubt-byteless' }
   | { type: 'close'; outcome: Exclude<Outcome, 'running'>; error: string | null }
   /** The agent went on without a pause, so the last turn's `post` may hold the start of this one. */
   | { type: 'doubt-last-post' };
@@ -121,6 +123,9 @@ export function step<Snapshot>(state: RecorderState, event: RecorderEvent<Snapsh
       const { type: _, ...details } = event;
       return turn ? [state, { type: 'update', details }] : [state];
     }
+
+    case 'beside-command':
+      return turn ? [state, { type: 'doubt-byteless' }] : [state];
 
     case 'turn-ended':
       return close(state, event.outcome, event.error ?? null);

@@ -436,6 +436,28 @@ test('a prompt in a turn that is open for its command divides the two at its key
   expect(timeline.turns()).toMatchObject([{ files: ['a'], approximate: true }, { files: ['b', 'c'] }]);
 });
 
+test('beside a command that ran, a turn is approximate only if a change of it needs no bytes written @posix', async () => {
+  const { recording, at, write, turn } = await setUp();
+  write('../outside');
+  await outliveClockTick();
+  await turn(() => ['a', 'b', 'c', 'd'].map((name) => write(name, `${name}1\n${name}2\n`)));
+  const beside = async (work) =>
+    (await turn(() => [work(), recording.dispatch({ type: 'beside-command' })])).approximate;
+  for (const change of [
+    () => renameSync(at('../outside'), at('moved-in')),
+    () => rmSync(at('a')),
+    () => renameSync(at('b'), at('renamed')),
+    () => truncateSync(at('c'), 4),
+    () => chmodSync(at('c'), 0o755),
+    () => write('empty', ''),
+    () => symlinkSync('c', at('link')),
+    () => mkdirSync(at('folder')),
+  ])
+    expect(await beside(change), String(change)).toBe(true);
+  expect(await beside(() => [write('new'), write('d', 'd2\n')])).toBe(false);
+  expect(await turn(() => rmSync(at('new')))).toMatchObject({ approximate: false });
+});
+
 /** For each line of input, it writes the next byte of a file through one map, and answers. */
 const MAPPER = `const libc = require(process.argv[1]).load(null), fs = require('fs');
   const map = libc.func('uintptr_t mmap(void *, size_t, int, int, int, long)')(null, 4, 3, 1, fs.openSync('mapped', 'r+'), 0);

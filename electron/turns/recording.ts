@@ -231,6 +231,8 @@ export class Recording implements FolderUser {
       case 'update':
         if (n) this.timeline.updateTurn(n, effect.details);
         return;
+      case 'doubt-byteless':
+        return this.#writer.doubtByteless();
       case 'doubt-last-post':
         return this.timeline.updateTurn(this.timeline.totals.turnCount, { approximate: true });
       case 'close': {

@@ -23,6 +23,8 @@ interface Draft {
   post: TimedSnapshot | null;
   /** The turn has ended, and no scan has checked `post` yet. */
   unchecked: boolean;
+  /** A change that needs no bytes written may be another program's. */
+  doubtsByteless?: boolean;
   outOfView: UnseenChangeFinder | null;
   found: NotCovered[];
   steps: Set<string>;
@@ -97,6 +99,10 @@ export class TurnWriter {
     });
   }
 
+  doubtByteless(): void {
+    if (this.#draft) this.#draft.doubtsByteless = true;
+  }
+
   /** Shows what the open turn has changed so far. */
   async show(view: PendingSnapshot): Promise<void> {
     const draft = this.#draft;
@@ -120,7 +126,7 @@ export class TurnWriter {
       if (draft.post) draft.found = await this.#findings(draft, draft.post.id);
       draft.unchecked = true;
       await this.#save(draft);
-      const doubtful = !post || this.#unsaved.has(draft);
+      const doubtful = !post || this.#unsaved.has(draft) || (await this.#mayHoldOthers(draft));
       await this.listener.latestWritten();
       this.timeline.updateTurn(draft.n, { ...patch, endedAt, ...(doubtful && { approximate: true }) });
       this.listener.onTurnEnded(draft.n);
@@ -210,6 +216,11 @@ export class TurnWriter {
     const { copySources } = this.timeline;
     const current = copySources.current();
     await copySources.add(n + 1, (await sampleIgnored(this.shared, post.id, current)).samples, current);
+  }
+
+  async #mayHoldOthers({ pre, post, doubtsByteless }: Draft) {
+    if (!doubtsByteless || !pre || !post) return false;
+    return this.shared.store.hasBytelessChange(pre.id, post.id).catch(() => true);
   }
 
   async #findings({ n, outOfView, steps }: Draft, post: string): Promise<NotCovered[]> {

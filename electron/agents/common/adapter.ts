@@ -23,6 +23,8 @@ export type AgentEvent =
   | { type: 'prompt-added'; prompt: string }
   /** Each field replaces the one before it, so `tokens` is the turn's total so far. */
   | { type: 'turn-details'; reply?: string; model?: string; tokens?: Tokens; bookmark?: Bookmark; approximate?: true }
+  /** An earlier turn's command has run during the open one and written no bytes. It may have deleted or moved files. */
+  | { type: 'beside-command' }
   /** A step of the open turn, which replaces any earlier report under its id. */
   | { type: 'step'; id: string; step: Step }
   /** All that belongs to the turn has been reported. Without an `idle` just before it, `post` is taken now. */

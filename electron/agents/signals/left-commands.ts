@@ -4,7 +4,8 @@ import { COMMANDS, type TurnReporter } from './turn-reporter';
 export interface RunningCommand {
   id: number | string;
   written?: number;
-  programs?: string;
+  /** Changes whenever it gets the processor. */
+  ran?: number;
   /** False for a daemon, or a tool server's helper. Those never end, so no turn waits for them. */
   isCommand?: boolean;
 }
@@ -23,7 +24,7 @@ interface Owner {
 /**
  * Commands can outlive their turn. A turn that was interrupted stays open for its own commands. One that the
  * model has finished does not, since it leaves a server running on purpose. A later turn is approximate if any of
- * them may have written during it.
+ * them may have written during it. One that only ran may have deleted or moved files, which writes no bytes.
  */
 export class LeftCommands {
   #turn: Owner = { cutShort: false };
@@ -32,8 +33,10 @@ export class LeftCommands {
   readonly #left = new Map<RunningCommand['id'], { owner: Owner; last: RunningCommand }>();
   /** The turns whose commands may have written since the last `pre` was taken. */
   readonly #writers = new Set<Owner>();
+  /** Those whose commands have run since then. */
+  readonly #runners = new Set<Owner>();
 
-  constructor(private readonly report: Pick<TurnReporter, 'workers' | 'approximate'>) {}
+  constructor(private readonly report: Pick<TurnReporter, 'workers' | 'approximate' | 'besideCommand'>) {}
 
   /** Call it before the prompt is reported: a new prompt is a new turn, even while commands run. */
   turnBegins(): void {
@@ -53,12 +56,14 @@ export class LeftCommands {
   /** What the commands have written so far will be in the next turn's `pre`. */
   baselineFollows(): void {
     this.#writers.clear();
+    this.#runners.clear();
   }
 
   read({ commands, incomplete }: CommandList): void {
     for (const [id, left] of this.#left) {
       const now = commands.find((command) => command.id === id);
-      if (!now || mayHaveWritten(left.last, now, left.owner)) this.#writers.add(left.owner);
+      if (now?.written === undefined || now.written !== left.last.written) this.#writers.add(left.owner);
+      else if (now.ran !== left.last.ran) this.#runners.add(left.owner);
       if (now) left.last = now;
       else this.#left.delete(id);
     }
@@ -77,10 +82,8 @@ export class LeftCommands {
   }
 
   markOverlap(): void {
-    if ([...this.#writers].some((owner) => owner !== this.#turn)) this.report.approximate();
+    const isEarlier = (owner: Owner) => owner !== this.#turn;
+    if ([...this.#writers].some(isEarlier)) this.report.approximate();
+    else if ([...this.#runners].some(isEarlier)) this.report.besideCommand();
   }
 }
-
-/** A command that was cut off is in the middle of its work, so any program that it starts counts: `rm` writes no bytes. */
-const mayHaveWritten = (before: RunningCommand, now: RunningCommand, { cutShort }: Owner) =>
-  now.written === undefined || now.written !== before.written || (cutShort && now.programs !== before.programs);

@@ -126,6 +126,11 @@ export class TurnReporter {
     if (this.#turn) this.#turn.details.approximate = true;
   }
 
+  /** An earlier turn's command has run during the open one, and written no bytes. */
+  besideCommand(): void {
+    if (this.#turn) this.#events.push({ type: 'beside-command' });
+  }
+
   /** Names the open turn's place in the conversation's record. */
   bookmark(conversation: string, id: string | undefined): void {
     if (this.#turn && id) this.#turn.details.bookmark = { conversation, id };

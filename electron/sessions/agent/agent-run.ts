@@ -163,7 +163,10 @@ export class AgentRun {
     if (request.backdrop) this.terminal.screen.xterm.write(request.backdrop);
     if (agent.adapter && !launch.commands) {
       const marks = [`${SESSION_VARIABLE}=${request.session.id}`, `TURNWISE_AGENT=${agent.id}`];
-      this.#jobs = new BackgroundJobs(this.terminal.pid, marks, agent.adapter, () => recording.overlapped());
+      this.#jobs = new BackgroundJobs(this.terminal.pid, marks, agent.adapter, {
+        approximate: () => recording.overlapped(),
+        besideCommand: () => recording.dispatch({ type: 'beside-command' }),
+      });
     }
     this.estimator =
       agent.detection === 'manual'

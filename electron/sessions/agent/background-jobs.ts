@@ -17,11 +17,11 @@ export class BackgroundJobs {
     pid: number,
     marks: string[],
     private readonly adapter: Pick<Adapter, 'isOwnProgram'>,
-    private readonly approximate: () => void,
+    private readonly report: { approximate(): void; besideCommand(): void },
   ) {
     const inherits = (variables: string[]) => marks.every((mark) => variables.includes(mark));
-    this.#list = process.platform === 'linux' ? detachedJobs(pid, inherits) : shellJobs(pid);
-    this.#left = new LeftCommands({ workers: this.#awaited, approximate });
+    this.#list = (process.platform === 'linux' ? detachedJobs : shellJobs)(pid, inherits);
+    this.#left = new LeftCommands({ workers: this.#awaited, ...report });
   }
 
   baselineFollows(): void {
@@ -36,7 +36,7 @@ export class BackgroundJobs {
     this.#left.taskEnded(event.outcome === 'done' ? 'done' : 'interrupted');
     this.#read();
     // The turn was cut short, and ends without a command of its own.
-    if (this.#awaited.size > 0) this.approximate();
+    if (this.#awaited.size > 0) this.report.approximate();
   }
 
   #read() {

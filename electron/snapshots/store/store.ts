@@ -16,6 +16,7 @@ import { Serial } from '../../base/serial';
 import { storeGit } from '../../git';
 import type { TrackOptions } from '../capture/capturer';
 import { pruneListings } from '../capture/listing-file';
+import { hasBytelessChange } from '../diff/byteless';
 import { knownEdits, listChanges, makePatch, readContent, readImage } from '../diff/changes';
 import { listGainedMetadata } from '../diff/gained-metadata';
 import { listOtherChanges } from '../diff/other-changes';
@@ -155,6 +156,14 @@ export class Store {
     return this.eachFolder([from, to], async ([before, after], prefix) =>
       (await listOtherChanges(this.objects, this.permissions, [before!, after!])).map((one) => withPrefix(prefix, one)),
     );
+  }
+
+  /** Whether any change could have been made with no bytes written, as by `rm`, `mv`, `touch` or `chmod`. */
+  async hasBytelessChange(from: string, to: string): Promise<boolean> {
+    const inFiles = await this.eachFolder([from, to], async ([before, after]) => [
+      await hasBytelessChange(this.objects, before!, after!),
+    ]);
+    return inFiles.includes(true) || (await this.otherChanges(from, to)).length > 0;
   }
 
   /** In the main folder. */
