@@ -14,7 +14,6 @@ const PAUSE_MS = 20;
  */
 export class ReplacedFile {
   readonly #descriptor: number;
-  readonly #inode: bigint;
   readonly #watcher: fs.FSWatcher | undefined;
   #timer: NodeJS.Timeout | undefined;
   #replaced = false;
@@ -30,20 +29,17 @@ export class ReplacedFile {
     bytes: Buffer,
     /** Called before a write that is no mere addition takes the place of what is at the path. */
     private readonly willOverwrite: () => void,
+    /** Where it is now. */
+    at = file,
   ) {
     [this.#seen, this.#size] = [bytes, bytes.length];
-    this.#descriptor = fs.openSync(file, O_RDONLY | PLAIN);
-    this.#inode = fs.fstatSync(this.#descriptor, { bigint: true }).ino;
+    this.#descriptor = fs.openSync(at, O_RDONLY | PLAIN);
     try {
       // A watch stays with the file when that loses its name.
-      this.#watcher = fs.watch(file, { persistent: false }, () => this.#catchUpSoon()).on('error', console.error);
+      this.#watcher = fs.watch(at, { persistent: false }, () => this.#catchUpSoon()).on('error', console.error);
     } catch {
       // The system has no watch left. `close` still catches up.
     }
-  }
-
-  get isAtItsPath(): boolean {
-    return fs.lstatSync(this.file, { bigint: true, throwIfNoEntry: false })?.ino === this.#inode;
   }
 
   /** Starts to carry writes over, once the save has happened. */

@@ -1,14 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash, randomUUID } from 'node:crypto';
-import {
-  appendFileSync,
-  constants,
-  readFileSync,
-  realpathSync,
-  truncateSync,
-  writeFileSync,
-  type Stats,
-} from 'node:fs';
+import { constants, readFileSync, realpathSync, rmSync, type Stats } from 'node:fs';
 import { copyFile, link, mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_EDIT_BYTES, TOO_LARGE, type DiskFile, type Draft } from '../../../shared/files';
@@ -17,8 +9,10 @@ import { statOf, TEMPORARY, toBytes } from '../../base/byte-paths';
 import { explained, resolveInside } from '../../base/inside';
 import { Refusal } from '../../base/refusal';
 import { copyAttributes, Markers } from '../../snapshots';
+import { holds, writeExclusively, writeInPlace } from './in-place';
 import { inStyle, toEditable, toStored } from './line-endings';
 import { ReplacedFile } from './replaced-file';
+import { inodeAt, swapIn } from './swap-in';
 
 const MISSING = { kind: 'missing', version: 'missing' } as const;
 
@@ -62,11 +56,7 @@ export async function saveTextFile(
     if (old && !(old.stat.mode & 0o222)) throw new Refusal(`${given} is read-only, so nothing was saved.`);
     const bytes = Buffer.from(old ? toStored(draft.text, old.bytes.toString()) : inStyle(draft.text, draft.style));
     if (bytes.length > MAX_EDIT_BYTES) throw new Refusal(TOO_LARGE);
-    let saved;
-    if (!old) saved = await create(file, bytes);
-    else if (old.stat.nlink > 1 && !isInstalled(realpathSync.native(root), file))
-      saved = writeInPlace(file, bytes, old.bytes);
-    else saved = await replace(file, bytes, old.bytes, late);
+    const saved = await (old ? overwrite(root, file, bytes, old, late) : create(file, bytes));
     return saved ? textFile(bytes) : null;
   } catch (error) {
     throw explained(error, given, 'save');
@@ -75,9 +65,11 @@ export async function saveTextFile(
 
 const temporaryBeside = (file: string) => path.join(path.dirname(file), TEMPORARY + randomUUID());
 
-function holds(file: string, bytes: Buffer) {
-  const stat = statOf(file);
-  return !!stat?.isFile() && stat.size === bytes.length && readFileSync(file).equals(bytes);
+function overwrite(root: string, file: string, bytes: Buffer, old: { bytes: Buffer; stat: Stats }, late: LateWrites) {
+  const hasLinks = old.stat.nlink > 1;
+  if (hasLinks && isInstalled(realpathSync.native(root), file)) return replace(file, bytes, old.bytes, late);
+  if (process.platform === 'win32') return writeExclusively(file, bytes, old.bytes);
+  return hasLinks ? writeInPlace(file, bytes, old.bytes) : replace(file, bytes, old.bytes, late);
 }
 
 /** A link, unlike a rename, fails if the agent has just made the file. */
@@ -103,20 +95,31 @@ async function replace(file: string, bytes: Buffer, old: Buffer, late: LateWrite
   // Windows replaces no file that is open, so there the save waits for the other program, and compares again.
   if (process.platform === 'win32') return writeAtomically(file, write, { temporary, onlyIf: () => holds(file, old) });
 
-  const replaced = new ReplacedFile(file, old, () => {
+  const willOverwrite = () => {
     const fits = (statOf(file)?.size ?? Infinity) <= MAX_EDIT_BYTES;
     late.willOverwrite(toEditable((fits ? readFileSync(file) : bytes).toString()).text);
-  });
+  };
+  const expected = inodeAt(file);
+  let displaced: ReplacedFile | undefined;
   let saved = false;
+  const replaced = new ReplacedFile(file, old, willOverwrite);
   try {
-    saved = await writeAtomically(file, write, { temporary, onlyIf: () => holds(file, old) && replaced.isAtItsPath });
+    await write();
+    if (!holds(file, old) || inodeAt(file) !== expected) return false;
+    const ours = inodeAt(temporary);
+    saved = swapIn(temporary, file, expected);
+    if (saved) displaced = replaced;
+    // A save that was taken back had the path for an instant, in which a program may have opened it.
+    else if (inodeAt(temporary) === ours) displaced = new ReplacedFile(file, bytes, willOverwrite, temporary);
   } finally {
     if (!saved) replaced.close();
+    rmSync(temporary, { force: true });
   }
-  if (!saved) return false;
-  replaced.follow();
-  late.hold(replaced);
-  return true;
+  if (displaced) {
+    displaced.follow();
+    late.hold(displaced);
+  }
+  return saved;
 }
 
 function load(file: string, given: string): { bytes: Buffer; stat: Stats } | null {
@@ -138,23 +141,3 @@ async function writeLike(file: string, bytes: Buffer, model: string | null) {
 /** A package manager links its files to a cache that other projects share, which an edit must not reach. */
 const isInstalled = (root: string, file: string) =>
   new Markers(root).covers(toBytes(path.relative(root, file).replaceAll(path.sep, '/')));
-
-/** The only way to keep hard links. The file grows first, so that a full disk fails before any old byte is gone. */
-function writeInPlace(file: string, bytes: Buffer, old: Buffer): boolean {
-  if (!holds(file, old)) return false;
-  const growth = bytes.subarray(old.length);
-  try {
-    appendFileSync(file, growth);
-  } catch (error) {
-    truncateSync(file, old.length);
-    throw error;
-  }
-  // The agent may have appended too, on either side of that.
-  const tail = readFileSync(file).subarray(old.length);
-  const at = tail.indexOf(growth);
-  const whole = at < 0 ? bytes : Buffer.concat([bytes, tail.subarray(0, at), tail.subarray(at + growth.length)]);
-  // Before the write, whose flush takes long.
-  if (bytes.length < old.length) truncateSync(file, whole.length);
-  writeFileSync(file, whole, { flag: 'r+', flush: true });
-  return true;
-}
