@@ -9,7 +9,7 @@ export interface ProcessEntry {
   group: number;
   name: string;
   /** Its `NAME=value` pairs. On macOS they come with its arguments, and are split at spaces. */
-  environment(): Promise<string[]>;
+  environment: () => Promise<string[]>;
 }
 
 const PS_TIMEOUT_MS = 10_000;

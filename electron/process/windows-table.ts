@@ -38,11 +38,11 @@ export function windowsTable(): ProcessTable {
   const close = kernel.func('int CloseHandle(intptr_t)');
   const query = loadLibrary('ntdll.dll').func('int NtQueryInformationProcess(intptr_t, int, void *, uint32_t, void *)');
 
-  function ask<T>(pid: number, use: (handle: number) => T, rights = 0): T | undefined {
+  function ask<T>(pid: number, read: (handle: number) => T, rights = 0): T | undefined {
     const handle = open(PROCESS_QUERY_LIMITED_INFORMATION | rights, 0, pid);
     if (!handle) return undefined;
     try {
-      return use(handle);
+      return read(handle);
     } finally {
       close(handle);
     }
