@@ -9,6 +9,7 @@ import {
   mkdtempSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -460,22 +461,52 @@ test('beside a command that ran, a turn is approximate only if a change of it ne
 
 /** For each line of input, it writes the next byte of a file through one map, and answers. */
 const MAPPER = `const libc = require(process.argv[1]).load(null), fs = require('fs');
-  const map = libc.func('uintptr_t mmap(void *, size_t, int, int, int, long)')(null, 4, 3, 1, fs.openSync('mapped', 'r+'), 0);
+  const map = libc.func('uintptr_t mmap(void *, size_t, int, int, int, long)')(null, 4, 3, 1, fs.openSync(process.argv[2], 'r+'), 0);
   const set = libc.func('void *memset(uintptr_t, int, size_t)');
   let at = 0n;
   process.stdin.on('data', () => console.log(!!set(BigInt(map) + at++, 120, 1)));`;
 
-test.runIf(process.platform === 'linux')('each write through a map that stays open is in its own turn', async () => {
-  const { at, write, turn } = await setUp();
-  await turn(() => write('mapped', '....'));
+async function withMap() {
+  const session = await setUp();
+  await session.turn(() => session.write('mapped', '....'));
   const koffi = createRequire(import.meta.url).resolve('koffi');
-  const mapper = spawn(process.execPath, ['-e', MAPPER, koffi], { cwd: at('.') });
+  const mapper = spawn(process.execPath, ['-e', MAPPER, koffi, session.at('mapped')]);
   onTestFinished(() => void mapper.kill());
   const writeByte = async () => {
     mapper.stdin.write('\n');
     await once(mapper.stdout, 'data');
     await outliveClockTick();
   };
+  return { ...session, mapper, writeByte };
+}
+
+test('each write through a map that stays open is in its own turn @posix', async () => {
+  const { turn, writeByte } = await withMap();
   const turns = [await turn(writeByte), await turn(writeByte), await turn(writeByte), await turn(() => {})];
   expect(turns.map(({ files }) => files)).toEqual([['mapped'], ['mapped'], ['mapped'], []]);
+  expect(turns.at(-1).approximate).toBe(false);
+});
+
+test('a write through a map that may have come before its turn makes that approximate @posix', async () => {
+  const { at, turn, writeByte } = await withMap();
+  await turn(writeByte);
+  const { ctimeMs } = statSync(at('mapped'));
+  await writeByte();
+  // A page that the system has just flushed dates its next write.
+  const approximate = statSync(at('mapped')).ctimeMs === ctimeMs;
+  expect(await turn(() => {})).toMatchObject({ files: approximate ? ['mapped'] : [], approximate });
+});
+
+test('a second write through a map that closes within its turn is in that turn @posix', async () => {
+  const { shared, mapper, turn, writeByte } = await withMap();
+  const { pre, post, approximate } = await turn(async () => {
+    await outliveClockTick();
+    await writeByte();
+    await shared.folder.rescan();
+    await writeByte();
+    mapper.kill();
+    await once(mapper, 'exit');
+  });
+  const [{ after }] = await shared.store.changes(pre, post);
+  expect([await shared.store.file(after.blob), approximate]).toEqual([{ kind: 'text', text: 'xx..' }, false]);
 });

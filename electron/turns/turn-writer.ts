@@ -200,6 +200,7 @@ export class TurnWriter {
     const { pre, post } = draft;
     if (pre && post) {
       const scan = { id: await folder.rescan(), at: Date.now() };
+      if (folder.foundUndatedWrite(pre)) this.timeline.updateTurn(draft.n, { approximate: true });
       const before = await folder.withMissedBefore(pre, scan.id);
       const after = await folder.withMissed(post, scan.id);
       draft.pre = { ...pre, id: before };

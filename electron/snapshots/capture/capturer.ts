@@ -22,13 +22,12 @@ import {
   type Summary,
 } from './listing';
 import { listingFileOf, loadListing, saveListing } from './listing-file';
-import { listMappedFiles } from './mapped-files';
 import { MovedInDetector } from './moved-in';
 import { NestedPositions } from './nested';
 import { Repository } from './repository';
 import { Scan } from './scan';
 import { SpanFile } from './span-file';
-import { sweep } from './sweep';
+import { findRewritten, sweep } from './sweep';
 import { Tracked } from './tracked';
 import { Watcher } from './watcher';
 import { Withheld } from './withheld';
@@ -100,8 +99,8 @@ export class Capturer {
   private readonly watcher: Watcher;
   private readonly ignoredWatches: IgnoredWatches;
   private readonly nested: NestedPositions;
-  /** Every capture reads these again, until a sweep finds them unmapped. */
-  private mapped: BytePath[] = [];
+  /** What the last sweep found changed under the same stat data, with the ctimes. */
+  private rewritten = new Map<BytePath, number>();
   private showingProgress = false;
   private filesScanned = 0;
   /** What a set-up adds to a fresh checkout belongs to the first capture, and was not moved in. */
@@ -161,6 +160,7 @@ export class Capturer {
     try {
       const startedAt = Date.now();
       const first = !this.top || this.awaitsFirst;
+      if (kind === 'full') this.recheck([...(await this.findRewritten(async () => {})).keys()]);
       const capture = await this.update(folder, kind === 'full');
       this.awaitsFirst = kind === 'ahead';
       if (kind !== 'ahead' && (first || kind !== 'peek')) this.movedInDetector.startOver(startedAt);
@@ -184,19 +184,24 @@ export class Capturer {
   /** Finds what the watcher has missed, beside any captures. The function that it gives shows that to the next one. */
   async sweep(giveWay: () => Promise<void>): Promise<() => void> {
     const differing = this.top ? await sweep(this.root, this.top, giveWay) : [];
-    const mapped = await listMappedFiles(this.root);
+    const rewritten = await this.findRewritten(giveWay);
     return () => {
-      this.mapped = mapped;
+      this.rewritten = rewritten;
+      this.recheck([...rewritten.keys()]);
       if (!this.top) return;
       raiseScanDepth(this.top, ScanDepth.entries);
       for (const path of differing) markChanged(this.top, path, false);
     };
   }
 
-  /** Has the next capture compare these paths with the disk, whatever the watcher says. */
+  /** Has the next capture read these paths again, whatever the watcher and their stat data say. */
   recheck(paths: BytePath[]): void {
-    for (const path of new Set(paths.flatMap((one) => [one, ...ancestorsOf(one)])))
-      if (this.top) markChanged(this.top, path, false);
+    if (!this.top) return;
+    for (const path of new Set(paths.flatMap((one) => [one, ...ancestorsOf(one)]))) {
+      const { entry } = find(this.top, path);
+      if (entry?.kind === 'file') entry.stamp = '';
+      markChanged(this.top, path, false);
+    }
   }
 
   /** From then on, a write to settings in ignored directories is a change too. */
@@ -204,8 +209,14 @@ export class Capturer {
     return this.last ? this.ignoredWatches.list(this.last.snapshot, whole) : [];
   }
 
+  /** Whether no event announced the path's last change, which its ctime dates. */
   changedSilently(path: BytePath): boolean {
-    return this.silent.has(path);
+    return this.silent.has(path) && !this.rewritten.has(path);
+  }
+
+  /** Whether the last sweep found a write that has no time of its own, and may have come before `at`. */
+  foundUndatedWrite(at: number): boolean {
+    return [...this.rewritten.values()].some((notBefore) => notBefore < at);
   }
 
   /** Since when the directory at this path has been the same one. */
@@ -244,6 +255,10 @@ export class Capturer {
     this.top = undefined;
   }
 
+  private async findRewritten(giveWay: () => Promise<void>) {
+    return this.top ? findRewritten(this.root, this.top, giveWay) : new Map<BytePath, number>();
+  }
+
   private identify(): string {
     const stats = statSync(this.root, { throwIfNoEntry: false });
     const folder = stats?.isDirectory() ? `${stats.dev} ${stats.ino}` : undefined;
@@ -269,12 +284,6 @@ export class Capturer {
     else if (full || basis.maxFileBytes !== this.basis.maxFileBytes)
       top.depth = Math.max(top.depth, ScanDepth.everything);
     this.basis = basis;
-    for (const path of this.mapped) {
-      const { entry, exact } = find(top, path);
-      if (!exact || entry?.kind !== 'file') continue;
-      entry.stamp = '';
-      changed?.set(path, changed.get(path) ?? false);
-    }
     for (const [path, replaced] of changed ?? []) {
       markChanged(top, path, replaced);
       this.silent.delete(path);

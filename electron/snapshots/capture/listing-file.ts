@@ -6,7 +6,7 @@ import { childOf, ROOT, statOf, type BytePath } from '../../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../../base/scheduling';
 import { Damaged, type Objects } from '../objects/objects';
 import { movedInAt, readSnapshot, type Snapshot } from '../objects/snapshot';
-import { inodeIn } from '../objects/stamps';
+import { statDataIn } from '../objects/stamps';
 import { diffTrees, EMPTY_TREE, MODE, readTree } from '../objects/trees';
 import { find, newDirectory, newFile, type Directory } from './listing';
 
@@ -86,7 +86,7 @@ async function addStatData(file: string, directories: Map<BytePath, Directory>):
       if (entry?.kind !== 'file' || entry.blob !== blob || (entry.attributes ?? '') !== attributes) continue;
       entry.bits = bits;
       entry.stamp = Buffer.from(stamp, 'base64').toString('latin1');
-      entry.inode = inodeIn(entry.stamp);
+      entry.inode = statDataIn(entry.stamp).ino;
     }
   }
 }

@@ -18,7 +18,7 @@ export function stampOf({ ctimeMs, mtimeMs, size, ino }: StatData): string {
 /** Empty if the file could still change and keep its stamp. */
 export const lastingStamp = (stats: StatData, stamp = stampOf(stats)) => (isRacy(stats) ? '' : stamp);
 
-export function inodeIn(stamp: string): number {
+export function statDataIn(stamp: string): StatData {
   bytes.write(stamp, 'latin1');
-  return fields[3]!;
+  return { ctimeMs: fields[0]!, mtimeMs: fields[1]!, size: fields[2]!, ino: fields[3]! };
 }

@@ -52,6 +52,11 @@ export class FolderSet {
     );
   }
 
+  /** Whether the last `rescan` found a write that cannot be dated, and may have come before this snapshot. */
+  foundUndatedWrite({ at }: TimedSnapshot): boolean {
+    return [this.main, ...this.present()].some(({ context }) => context.capturer.foundUndatedWrite(at));
+  }
+
   /** Adds to a turn's `post` which files it deleted from directories that it also made ignored. */
   withDeletions(pre: string, post: string): Promise<string> {
     return this.amend(post, pre, (context, after, before) => withDeletions(context, before, after));
