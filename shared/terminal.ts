@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { shellQuote } from './shell-quote';
 import { FIRST_SHELL } from './workspace';
 
 const MAX_UPLOAD_MEGABYTES = 10;
@@ -11,7 +12,7 @@ export const tooLargeToPaste = (name: string) =>
   `${name} is over ${MAX_UPLOAD_MEGABYTES} MB, the limit for a pasted or dropped file. Type its path instead.`;
 
 /** As one word for a shell, which is also how the agents read a pasted path. Windows names hold no double quote. */
-export const quotePath = (path: string) => (path.startsWith('/') ? `'${path.replaceAll("'", `'\\''`)}'` : `"${path}"`);
+export const quotePath = (path: string) => (path.startsWith('/') ? shellQuote(path) : `"${path}"`);
 
 const session = z.object({ sessionId: z.string() });
 

@@ -1,6 +1,7 @@
 import { access, constants, lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
+import { shellQuote } from '../../shared/shell-quote';
 import { Refusal } from '../base/refusal';
 
 /** How a script of ours is told from anything else of the same name. */
@@ -22,8 +23,7 @@ export function commandScripts(
   { executable, cli }: Runtime,
   env: NodeJS.ProcessEnv,
 ): Record<string, string> {
-  const forShell = (file: string) =>
-    `'${(platform === 'win32' ? file.replaceAll('\\', '/') : file).replaceAll("'", `'\\''`)}'`;
+  const forShell = (file: string) => shellQuote(platform === 'win32' ? file.replaceAll('\\', '/') : file);
   // On Windows, Git Bash runs this one.
   const turnwise = `#!/bin/sh\n# ${MARK}\nELECTRON_RUN_AS_NODE=1 exec ${forShell(executable)} ${forShell(cli)} "$@"\n`;
   if (platform !== 'win32') return { turnwise };

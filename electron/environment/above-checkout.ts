@@ -2,9 +2,9 @@
 // upwards, `find_up` and `..`, leading to what is above the main checkout. All else is the worktree's own.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { shellQuote } from '../../shared/shell-quote';
 import { targetStatOf } from '../base/byte-paths';
 import { contains } from '../base/paths';
-import { inBash } from './load-envrc';
 
 export interface Worktree {
   /** The checkout that it was made from, and its own top. */
@@ -42,10 +42,10 @@ function rewritten(own: string, folder: string): [file: string, code: string][] 
 
 /** The prelude for a load in `folder` of a worktree. `source_up` calls `find_up` from the parent folder. */
 export function preludeFor(worktree: Worktree, folder: string): string {
-  const [own, main] = [inBash(worktree.own), inBash(worktree.main)];
+  const [own, main] = [shellQuote(worktree.own), shellQuote(worktree.main)];
   const runs = rewritten(worktree.own, folder).map(
-    ([file, code]) => `if [[ $file -ef ${inBash(file)} ]]; then
-      watch_file "$file"; cd ${inBash(path.dirname(file))}; turnwise_run ${inBash(code)}; cd "$from"; return
+    ([file, code]) => `if [[ $file -ef ${shellQuote(file)} ]]; then
+      watch_file "$file"; cd ${shellQuote(path.dirname(file))}; turnwise_run ${shellQuote(code)}; cd "$from"; return
     fi`,
   );
   const overrides = `
@@ -81,5 +81,5 @@ export function preludeFor(worktree: Worktree, folder: string): string {
       turnwise_call direnv_source_env "$@"
     }`;
   // direnv defines its functions after the prelude, and then calls `__main__`.
-  return `trap ${inBash(`case $BASH_COMMAND in __main__*) trap - DEBUG; eval ${inBash(overrides)} ;; esac`)} DEBUG`;
+  return `trap ${shellQuote(`case $BASH_COMMAND in __main__*) trap - DEBUG; eval ${shellQuote(overrides)} ;; esac`)} DEBUG`;
 }

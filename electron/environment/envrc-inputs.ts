@@ -2,6 +2,7 @@
 // `source` or `cat`, and a name can be computed, so bash's own trace of a load tells which those are.
 import path from 'node:path';
 import which from 'which';
+import { shellQuote } from '../../shared/shell-quote';
 import { targetStatOf, toBytes } from '../base/byte-paths';
 import { contains } from '../base/paths';
 import { readPart } from '../base/read-part';
@@ -9,7 +10,7 @@ import type { Environment } from '../base/variables';
 import { Failure } from '../process';
 import { Markers } from '../snapshots';
 import { nearestWith, unloaded } from './direnv';
-import { inBash, loadEnvrc } from './load-envrc';
+import { loadEnvrc } from './load-envrc';
 
 const MOST_INPUT_BYTES = 1 << 20;
 const MOST_TRACE_LENGTH = 16 << 20;
@@ -27,9 +28,9 @@ const BEFORE_COMMAND = `if [[ \${turnwise_line=$LINENO} && ! \${turnwise_busy-} 
   if [[ -f /dev/fd/0 || -f /dev/fd/3 ]]; then turnwise_block=$((turnwise_block + 1)); else turnwise_block=0; fi
   if [[ $turnwise_code == *'<'* || $turnwise_block == 1 ]]; then (
     set +eux
-    turnwise_form=${inBash(REDIRECTED)}
+    turnwise_form=${shellQuote(REDIRECTED)}
     [[ $turnwise_block != 1 ]] ||
-      turnwise_code+=" $(tail -n "+$turnwise_line" "$BASH_SOURCE" | sed -E 's/(^|[[:space:]])#.*//' | grep -Eo ${inBash(`${AFTER_BLOCK}.*`)} | head -n 1)"
+      turnwise_code+=" $(tail -n "+$turnwise_line" "$BASH_SOURCE" | sed -E 's/(^|[[:space:]])#.*//' | grep -Eo ${shellQuote(`${AFTER_BLOCK}.*`)} | head -n 1)"
     while [[ $turnwise_code =~ $turnwise_form ]]; do
       turnwise_code=\${BASH_REMATCH[4]} turnwise_name=\${BASH_REMATCH[2]//\\"/}
       (eval "set -x; : \\"\${turnwise_name//\\'/}\\"")
@@ -40,7 +41,7 @@ fi`;
 
 /** Each command is traced after its folder and function. A descriptor of its own keeps that out of what a script captures. */
 const START_TRACE = `exec 19>&2; BASH_XTRACEFD=19; PS4=$'+\\036$PWD\\037\${FUNCNAME-}\\037'; turnwise_block=0
-  trap ${inBash(BEFORE_COMMAND)} DEBUG; set -Tx`;
+  trap ${shellQuote(BEFORE_COMMAND)} DEBUG; set -Tx`;
 
 const WORD = /(?:'[^']*'|\\.|[^\s'\\])+/g;
 /** These name a file without reading it. */

@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { shellQuote } from '../../shared/shell-quote';
 import { inTemporaryFolder } from '../base/temporary-folder';
 import type { Environment } from '../base/variables';
 import { collect, startProgram } from '../process';
 import { changed, LOAD_TIMEOUT_MS } from './direnv';
-
-export const inBash = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 export interface Load {
   cwd: string;
@@ -20,7 +19,7 @@ export interface Load {
 export function loadEnvrc(direnv: string, { cwd, env, signal, prelude = ':', onStderr }: Load): Promise<Environment> {
   return inTemporaryFolder(async (folder) => {
     const start = path.join(folder, 'start.sh');
-    const usersOwn = env.BASH_ENV ? `BASH_ENV=${inBash(env.BASH_ENV)}; . "$BASH_ENV"` : 'unset BASH_ENV';
+    const usersOwn = env.BASH_ENV ? `BASH_ENV=${shellQuote(env.BASH_ENV)}; . "$BASH_ENV"` : 'unset BASH_ENV';
     await writeFile(start, `${usersOwn}\n${prelude}\n`);
     // A first-level bash takes a socket for a remote login, and then reads `.bashrc` in place of `BASH_ENV`.
     const options = { cwd, env: { ...env, SHLVL: '1', BASH_ENV: start }, timeoutMs: LOAD_TIMEOUT_MS, signal };

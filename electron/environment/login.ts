@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { z } from 'zod';
+import { shellQuote } from '../../shared/shell-quote';
 import { without, type Environment } from '../base/variables';
 import { runProgram } from '../process';
 import { withDirenvOf } from './direnv';
@@ -75,7 +76,7 @@ async function askShell(system: Environment, commands: string[]): Promise<Login>
 
 function scriptFor(shell: string, name: string) {
   const command = shell.endsWith('fish') ? `'${name} $argv' --` : `'${name} "$@"' ${name}`;
-  return `#!/bin/sh\nexec '${shell.replaceAll("'", `'\\''`)}' -i -l -c ${command} "$@"\n`;
+  return `#!/bin/sh\nexec ${shellQuote(shell)} -i -l -c ${command} "$@"\n`;
 }
 
 const stored = z.record(z.string(), z.string());

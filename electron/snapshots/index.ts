@@ -16,6 +16,7 @@ export { findIncoming, KEPT_WORK } from './capture/incoming';
 export {
   byFolder,
   isKind,
+  isLockfile,
   isTransient,
   isToolsOwn,
   liesInOutput,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { styleText } from 'node:util';
+import { shellQuote } from '../../../shared/shell-quote';
 
 /** Stands for ESC in Turnwise's own colours until they are printed. No text from elsewhere can hold it. */
 const OWN_ESCAPE = randomUUID();
@@ -16,7 +17,7 @@ export const oneLine = (text: string, length = 200) => {
 };
 
 /** For a command that the user is to copy into a shell. */
-export const shellWord = (text: string) => (/^[\w./@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
+export const shellWord = (text: string) => (/^[\w./@+-]+$/.test(text) ? text : shellQuote(text));
 
 /** JSON leaves these bare, and a terminal would act on them. Escaped, they parse to the same value. */
 export const toJson = (value: unknown, indent?: number) =>

@@ -31,6 +31,9 @@ export const isKind = (file: BytePath, ...kinds: (keyof typeof KINDS)[]) =>
 
 export const isTransient = (file: BytePath) => isKind(file, 'transient');
 
+/** Its hashes look like keys, and are public. */
+export const isLockfile = (path: string) => /[.-]lock(\.json|\.yaml)?$/.test(path);
+
 const TOOL_STATE = setOf(
   `cache htmlcov test-results playwright-report .idea .vscode .vs .direnv .terraform .vercel .netlify .expo .angular .yarn
    .pnpm-store .nyc_output .hypothesis .husky .claude .codex .opencode`,
@@ -38,9 +41,7 @@ const TOOL_STATE = setOf(
 
 /** Of an ignored path: what a tool keeps for itself, and writes anew all the time. */
 export const isToolsOwn = (path: BytePath) =>
-  isTransient(path) ||
-  /[.-]lock(\.json|\.yaml)?$/.test(path) ||
-  ancestorsOf(path).some((dir) => TOOL_STATE.has(posix.basename(dir)));
+  isTransient(path) || isLockfile(path) || ancestorsOf(path).some((dir) => TOOL_STATE.has(posix.basename(dir)));
 
 /** Also a rotated log, and a folder of logs with all that is in it. */
 export const looksLikeLog = (path: BytePath) => /\.log([.-][\d.-]+)?(\.gz)?$|(^|\/)logs?\//.test(path);

@@ -154,11 +154,9 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
     }
     // Of a merge, only the lines that neither parent had are its own.
     const merged = change.merged && (await texts.lines(change.merged));
-    const foreignHunks = async () => {
-      const near = isClose ? await BaseHunk.between(texts, before, after) : [];
-      return near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
-    };
-    if (edit.removed.length >= LEAST_SPLIT_LINES && (await movesStale(file, edit, await foreignHunks()))) {
+    const near = isClose ? await BaseHunk.between(texts, before, after) : [];
+    const hunks = near.filter((hunk) => !isOwn(hunk) && !(merged && holdsAll(merged, hunk.added)));
+    if (edit.removed.length >= LEAST_SPLIT_LINES && (await movesStale(file, edit, hunks))) {
       found.push(change);
       continue;
     }
@@ -166,7 +164,6 @@ async function takenBack(past: RepositoryHistory, file: FileRewrite, history: Ba
     if (origin === 'older' && edit.added.length === 0) continue;
     // To delete what has long been there is plain work. To put back what it replaced is not.
     if (origin === 'older' && !isSkipped && !holdsAny(squeezed(edit.added), squeezed(made.removed))) continue;
-    const hunks = await foreignHunks();
     const earlier = foreign.slice(index).map((one) => one.before);
     if (origin !== 'elsewhere' && !isSkipped) {
       if (await takesBackAll(past, file, change, hunks, earlier)) found.push(change);

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import type { Unignored } from '../../../../shared/landing';
 import { statOf, toBytes, toText, type BytePath } from '../../../base/byte-paths';
 import type { UserGit } from '../../../git';
-import { isNamedAsSettings } from '../../../snapshots';
+import { isLockfile, isNamedAsSettings } from '../../../snapshots';
 import { listIgnoredIn } from '../../../turns';
 import { readBlobs } from '../repository/blobs';
 import { listTree, type Version } from '../repository/trees';
-import { isBinary } from '../secrets/fingerprints';
+import { allKeysIn, isBinary } from '../secrets/fingerprints';
 import { linesBefore, Matcher, type Match } from '../secrets/matcher';
 import { fileReader, readerOf } from '../secrets/reader';
-import { isLockfile, recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
+import { recordIgnored, recordIgnoredOfCheckout } from '../secrets/record';
 import { ignoredContentsOf } from '../secrets/rows';
 import { findInIgnoredData, keysOfFile, keysOfSettings } from '../secrets/search';
 import type { LandingContext } from '../work/context';
@@ -105,16 +105,17 @@ export async function findUnignored(context: LandingContext, { files, start, tip
   for await (const { blob, size, content } of readBlobs(git, [...paths.keys()], LARGEST_READ)) {
     const lfsSize = LFS_POINTER.exec(content?.toString('latin1', 0, 400) ?? '')?.[1];
     const file = join(session.row.cwd, paths.get(blob)!.at(-1)!);
+    const keys = new Set<string>();
+    const noteKeys = (text: string) => allKeysIn(text).forEach((key) => keys.add(key));
     // The worktree has what a pointer stands for. Without one, only the size is left to go by.
     const matches =
       content && !lfsSize
-        ? await matcher.inFile(readerOf(content))
+        ? await matcher.inFile(readerOf(content), isLockfile(file) ? undefined : noteKeys)
         : statOf(file)?.size === Number(lfsSize ?? size)
           ? await matcher.inFile(fileReader(file, Number(lfsSize ?? size)))
           : matcher.bySize(Number(lfsSize ?? size));
     for (const one of matches) suspects.push({ ...one, blob });
-    if (!content || lfsSize || isLockfile(file)) continue;
-    for (const key of await keysOfFile(readerOf(content))) holders.set(key, [...(holders.get(key) ?? []), blob]);
+    for (const key of keys) holders.set(key, [...(holders.get(key) ?? []), blob]);
   }
   suspects.push(...(await searchedFor(context, tips, holders, paths)));
   // Turnwise hides keys in the messages that it drafts. Those of the session's own commits are pushed as they are.

@@ -7,9 +7,9 @@ import bitIterator from 'unbzip2-stream/lib/bit_iterator.js';
 import bzip2 from 'unbzip2-stream/lib/bzip2.js';
 import { XzReadableStream } from 'xz-decompress';
 import { fromRandomAccessReaderPromise, RandomAccessReader } from 'yauzl';
+import { isLockfile } from '../../../snapshots';
 import { READ_BYTES } from './fingerprints';
 import { chunksOf, type Reader } from './reader';
-import { isLockfile } from './record';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

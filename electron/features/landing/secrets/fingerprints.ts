@@ -85,6 +85,8 @@ export const passwordsIn = (text: string): string[] =>
     .flatMap((pattern) => Array.from(text.matchAll(pattern), (match) => match.at(-1)!))
     .filter((one) => one.length >= LEAST_SEARCHED && isMixed(one) && !PLACEHOLDER.test(one));
 
+export const allKeysIn = (text: string) => [...tokensIn(text), ...passwordsIn(text)];
+
 /** Where such a value may stand in code or prose: in quotes, in a URL, as a default, or behind an option as in `-pVALUE`. */
 export function candidatesIn(text: string): string[] {
   if (isBinary(text)) return [];

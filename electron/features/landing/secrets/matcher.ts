@@ -41,7 +41,8 @@ export class Matcher {
     this.#byLine = indexBy(rows, ({ lines }) => lines);
   }
 
-  async inFile(content: Reader): Promise<Match[]> {
+  /** `onText` hears of all the text that is read, so that no archive has to be unpacked again. */
+  async inFile(content: Reader, onText?: (text: string) => void): Promise<Match[]> {
     const start = content.read(0, READ_BYTES);
     const [matches, isText] = [this.#byStart(start), !isBinary(start)];
     let line = 1;
@@ -52,8 +53,9 @@ export class Matcher {
       if (startsInner) matches.push(...this.#byStart(part));
       if (!hasText) continue;
       const hasLines = isText && !isPacked;
-      if (hasLines && this.#byValue.size === 0) break;
       const plain = textOf(part);
+      onText?.(plain);
+      if (hasLines && this.#byValue.size === 0) continue;
       // Among other bytes, a file can start anywhere.
       if (!hasLines) matches.push(...this.#byStart(plain));
       const joined = hasLines ? [] : (await (this.#plainKeys ??= this.listKeys())).filter((key) => part.includes(key));

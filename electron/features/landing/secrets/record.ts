@@ -4,7 +4,7 @@ import { keysIn } from '../../../base/keys';
 import { readPart } from '../../../base/read-part';
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
 import type { Session } from '../../../sessions';
-import { isForSecrets, isKind, isNamedAsSettings, type IgnoredFile } from '../../../snapshots';
+import { isForSecrets, isKind, isLockfile, isNamedAsSettings, type IgnoredFile } from '../../../snapshots';
 import { fingerprint, headOf, isBinary, isMixed, linesIn, READ_BYTES, startOf, valuesIn } from './fingerprints';
 import { ignoredContentsOf, saveContents, type IgnoredContent } from './rows';
 
@@ -17,9 +17,6 @@ const MOST_VISIBLE_FILES = 500;
 const VISIBLE_BYTES = 256 * 1024;
 /** People and tools make a file there in order to move it into place. Only its keys and passwords count. */
 const DRAFT = /(^|\/)(\.?te?mp|test-results)\/|\.(part|tmp|new|bak|orig|received\.\w+)$/;
-
-/** Its hashes look like keys, and are public. */
-export const isLockfile = (path: string) => /[.-]lock(\.json|\.yaml)?$/.test(path);
 
 /** The stat data of the files that each watched session has read, and whether it has all of their keys. */
 const stamps = new WeakMap<Session, Map<string, { stamp: string; isWhole: boolean }>>();

@@ -6,12 +6,12 @@ import { keysIn, LEAST_KEY_LENGTH } from '../../../base/keys';
 import { readPart } from '../../../base/read-part';
 import { asAbsent, type UserGit } from '../../../git';
 import type { Session } from '../../../sessions';
-import type { IgnoredFile } from '../../../snapshots';
+import { isLockfile, type IgnoredFile } from '../../../snapshots';
 import { listIgnoredIn } from '../../../turns';
-import { passwordsIn, READ_BYTES, tokensIn, valuesIn, isMixed, LEAST_SEARCHED } from './fingerprints';
+import { allKeysIn, READ_BYTES, valuesIn, isMixed, LEAST_SEARCHED } from './fingerprints';
 import { partsOf, textOf } from './parts';
 import { fileReader, type Reader } from './reader';
-import { isLockfile, isRecordedWhole, isScript, isSettings, placeOf, stampOf } from './record';
+import { isRecordedWhole, isScript, isSettings, placeOf, stampOf } from './record';
 
 /** To look for this many one by one is quicker than to split a text into words. */
 const FEW_KEYS = 10;
@@ -57,8 +57,6 @@ function searchFor(keys: Set<string>) {
     return found;
   };
 }
-
-const allKeysIn = (text: string) => [...tokensIn(text), ...passwordsIn(text)];
 
 /** The random tokens and passwords of a file. */
 export async function keysOfFile(content: Reader): Promise<Set<string>> {

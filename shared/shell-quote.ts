@@ -1,0 +1,2 @@
+/** As one word for a POSIX shell. */
+export const shellQuote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
