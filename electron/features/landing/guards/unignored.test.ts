@@ -48,6 +48,8 @@ test.for(
     ["echo 'login?password=hunter%322' > link", 'link', '.env'],
     [`echo 'deploy("a1b2c3d4e5f6a7b8c9d0e9")' > deploy.js`, 'deploy.js', 'private/deploy.js'],
     ['gzip < .env > settings.gz', 'settings.gz', '.env'],
+    ['(echo exit; tar cz b .env) > install.sh', 'install.sh', '.env'],
+    ['tar cz b .env | base64 > packed.txt', 'packed.txt', '.env'],
     ['gzip < private/customers.csv > rows.gz', 'rows.gz', 'private/customers.csv'],
     ['seq 30000 > c; tar czf rows.tgz c private/customers.csv', 'rows.tgz', 'private/customers.csv'],
     ['tar czf backup.tgz b .env', 'backup.tgz', '.env'],
@@ -245,9 +247,7 @@ test('an archive that cannot be searched needs the word, where there is a key th
   const pack = `xz -C sha256 < a > a.xz; printf '7z\\274\\257' > b.7z; (gzip < a; echo done) > c.gz; gzip < a > read.gz`;
   const { session } = await withSecrets();
   await session.run(pack);
-  const zip = zipSync({ 'main.py': Buffer.from('print(1)') });
-  writeFileSync(`${session.cwd}/d.pyz`, Buffer.concat([Buffer.from('#!/usr/bin/python3\n'), zip]));
-  const unread = ['a.xz', 'b.7z', 'c.gz', 'd.pyz'].map((path) => ({ path, from: null }));
+  const unread = ['a.xz', 'b.7z', 'c.gz'].map((path) => ({ path, from: null }));
   expect(await session.land()).toMatchObject({ status: 'unignored', plan: { unignored: unread } });
 
   const other = await (await landingWorld(FILES)).open();

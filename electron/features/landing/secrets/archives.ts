@@ -1,6 +1,7 @@
 // Opens compressed files and archives. Each is a stream, so that none holds up the engine or fills its memory.
 import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { ReadableStream as NodeStream } from 'node:stream/web';
+import { createGunzip, createInflateRaw } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { createTarDecoder } from 'modern-tar';
 import bitIterator from 'unbzip2-stream/lib/bit_iterator.js';
@@ -9,7 +10,7 @@ import { XzReadableStream } from 'xz-decompress';
 import { fromRandomAccessReaderPromise, RandomAccessReader } from 'yauzl';
 import { isLockfile } from '../../../snapshots';
 import { READ_BYTES } from './fingerprints';
-import { chunksOf, type Reader } from './reader';
+import { chunksOf, piecesIn, type Reader } from './reader';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -20,7 +21,8 @@ export type Opener = (archive: Reader) => AsyncIterable<Chunks> | Iterable<Chunk
 const ZSTD_CHUNK = 512;
 const BZIP2_UNIT = 100_000;
 const OFFICE_MANIFEST = '[Content_Types].xml';
-const ZIP_END_BYTES = 22;
+const GZIP_HEADER_BYTES = 10;
+const GZIP_FLAGS = { checksum: 2, extra: 4, name: 8, comment: 16 };
 const LONGEST_TAG = 4096;
 
 const UNREADABLE: Chunks = {
@@ -29,15 +31,18 @@ const UNREADABLE: Chunks = {
   },
 };
 
-const webStreamOf = (chunks: Chunks) => Readable.toWeb(Readable.from(chunks, { highWaterMark: 1 })) as ReadableStream;
+const webStreamOf = (chunks: Chunks) => NodeStream.from(chunks) as ReadableStream;
 
 function* unzstd(archive: Reader) {
   const blocks: Uint8Array[] = [];
   const decoder = new Decompress((block) => blocks.push(block.slice()));
   for (const chunk of chunksOf(archive)) {
     for (let at = 0; at < chunk.length; at += ZSTD_CHUNK) {
-      decoder.push(chunk.subarray(at, at + ZSTD_CHUNK));
-      yield* blocks.splice(0);
+      try {
+        decoder.push(chunk.subarray(at, at + ZSTD_CHUNK));
+      } finally {
+        yield* blocks.splice(0);
+      }
     }
   }
 }
@@ -81,7 +86,7 @@ async function* withoutTags(chunks: Chunks) {
   }
 }
 
-async function* filesInZip(archive: Reader) {
+export async function* filesInZip(archive: Reader) {
   // Names are not decoded, since one such as `../a` would end the listing.
   const options = { autoClose: false, decodeStrings: false };
   const zip = await fromRandomAccessReaderPromise(new ZipSource(archive), archive.size, options);
@@ -95,7 +100,8 @@ async function* filesInZip(archive: Reader) {
   }
 }
 
-export const isTar = (start: string) => start.startsWith('ustar', 257);
+export const TAR_MARK_AT = 257;
+export const isTar = (start: string) => start.startsWith('ustar', TAR_MARK_AT);
 
 export async function* filesInTar(chunks: Chunks): AsyncGenerator<Chunks> {
   for await (const { header, body } of webStreamOf(chunks).pipeThrough(createTarDecoder())) {
@@ -104,8 +110,28 @@ export async function* filesInTar(chunks: Chunks): AsyncGenerator<Chunks> {
   }
 }
 
+export const openTar: Opener = (archive) => filesInTar(chunksOf(archive));
+
+/** Gunzip drops its last output if other bytes follow, and this stops before them. */
+export const openGzipMember: Opener = (archive) => {
+  const head = archive.read(0, READ_BYTES);
+  const has = (flag: keyof typeof GZIP_FLAGS) => (head.charCodeAt(3) & GZIP_FLAGS[flag]) !== 0;
+  let at = GZIP_HEADER_BYTES;
+  if (has('extra')) at += 2 + head.charCodeAt(at) + 256 * head.charCodeAt(at + 1);
+  if (has('name')) at = head.indexOf('\0', at) + 1;
+  if (has('comment')) at = head.indexOf('\0', at) + 1;
+  if (has('checksum')) at += 2;
+  return [pipeline(chunksOf(archive, at), createInflateRaw({ chunkSize: READ_BYTES }), () => {})];
+};
+
+/** A chunk ends where an xz stream may, since the decoder drops the output of one that has other bytes after that. */
+function* xzChunksOf(archive: Reader) {
+  for (const piece of piecesIn(archive))
+    for (const one of piece.split(/(?<=\0[\0-\x0f]YZ)/)) yield Buffer.from(one, 'latin1');
+}
+
 /** It unpacks one stream at a time, so an xz file inside another must wait for that to end. */
-export const openXz: Opener = (archive) => [new XzReadableStream(webStreamOf(chunksOf(archive)))];
+export const openXz: Opener = (archive) => [new XzReadableStream(webStreamOf(xzChunksOf(archive)))];
 
 const BY_MARK: [RegExp, Opener][] = [
   [/^PK\x03\x04/, filesInZip],
@@ -115,12 +141,12 @@ const BY_MARK: [RegExp, Opener][] = [
   [/^(\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18)/, (archive) => [unzstd(archive)]],
   // 7z, RAR, ar, RPM, CAB, LZ4, LZMA, lzip and compress.
   [
-    /^(7z\xbc\xaf|Rar!\x1a|!<arch>\n|\xed\xab\xee\xdb|MSCF\0|\x04\x22\x4d\x18|\x5d\0\0..\xff{8}|LZIP\x01|\x1f\x9d)/s,
+    /^(7z\xbc\xaf|Rar!\x1a|!<arch>\n|\xed\xab\xee\xdb|MSCF\0|\x04\x22\x4d\x18|\x5d\0\0..\xff{8}|LZIP\x01|\x1f\x9d[\x89-\x90])/s,
     () => [UNREADABLE],
   ],
 ];
 
-/** A zip archive can follow a program that runs it, and is then known by its end. */
-export const endsAsZip = ({ size, read }: Reader) => read(Math.max(0, size - ZIP_END_BYTES), 4) === 'PK\x05\x06';
+/** The source of a pattern that finds these marks anywhere. */
+export const ANY_MARK = BY_MARK.map(([{ source }]) => source.slice(1)).join('|');
 
 export const openerFor = (start: string): Opener | undefined => BY_MARK.find(([mark]) => mark.test(start))?.[1];

@@ -69,7 +69,7 @@ export function valuesIn(text: string): string[] {
 }
 
 /** The random tokens of a text. One that has the form of an id counts only behind a name for a key. */
-export function tokensIn(text: string): string[] {
+function tokensIn(text: string): string[] {
   let at = 0;
   return keysIn(text).filter((key) => {
     const start = text.indexOf(key, at);
@@ -80,7 +80,7 @@ export function tokensIn(text: string): string[] {
 }
 
 /** The passwords that a text sets, as far as they are distinct enough to be searched for in any other. */
-export const passwordsIn = (text: string): string[] =>
+const passwordsIn = (text: string): string[] =>
   [IN_URL, PASSWORD]
     .flatMap((pattern) => Array.from(text.matchAll(pattern), (match) => match.at(-1)!))
     .filter((one) => one.length >= LEAST_SEARCHED && isMixed(one) && !PLACEHOLDER.test(one));

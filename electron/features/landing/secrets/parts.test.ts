@@ -22,9 +22,10 @@ const made = (script) =>
   });
 
 async function read(bytes) {
-  const found = { hasKey: false, length: 0 };
+  const found = { hasKey: false, isUnread: false, length: 0 };
   for await (const part of partsOf(readerOf(bytes))) {
     found.hasKey ||= part.hasText && part.bytes.includes(KEY);
+    found.isUnread ||= !!part.isUnread;
     found.length += part.bytes.length;
   }
   return found;
@@ -41,6 +42,38 @@ test.for([
   'tar c photo bundle.zip | xz',
 ])('a key is found in `%s` @posix', async (script) => {
   expect((await read(await made(script))).hasKey).toBe(true);
+});
+
+test.for([
+  ...PACKERS.flatMap((pack) => [
+    `echo '#!/bin/sh'; tar c photo text | ${pack} -1`,
+    `cat photo; echo ${KEY} | ${pack}; cat photo`,
+    `echo 'base64 -d <<EOF'; tail -n 99 text | ${pack} | base64 | tr -d =; echo EOF`,
+  ]),
+  'echo exit; tar c photo text',
+  'seq 50000; cat bundle.zip; echo done',
+  'base64 bundle.zip',
+  '(seq 50000; gzip < text) | base64 -w 0',
+  '(echo exit; xz -1 < text) > run; tar c photo run | xz -1',
+  'printf https://example.com/a/; tail text | gzip | base64 -w 0 | tr +/ -_',
+  `tail -n 999 text | gzip | base64 | sed 's/.*/  "&" +\\r/'`,
+  `tail -n 999 text | gzip | base64 | sed 's/$/\\\\n/' | tr -d '\\n'`,
+])('a key is found in the archive within `%s` @posix', async (script) => {
+  expect(await read(await made(script))).toMatchObject({ hasKey: true, isUnread: false });
+});
+
+test.for([
+  ['echo exit; xz -C sha256 < photo', true],
+  ['cat photo; xz -C sha256 < photo', true],
+  ['xz -C sha256 < photo | base64', true],
+  [
+    String.raw`cat photo; printf '\037\213\010\0007z\274\257\047\034\000\3757zXZ\000PK\003\004PK\005\006'; cat photo`,
+    false,
+  ],
+  [String.raw`printf 'An archive starts with\n!<arch>\nor BZh91AY&SY\n'`, false],
+  ['base64 photo', false],
+])('whether `%s` has an archive that cannot be read: %s @posix', async ([script, isUnread]) => {
+  expect(await read(await made(script))).toMatchObject({ isUnread });
 });
 
 test.for(PACKERS)('a file of %s that is cut short or damaged is read up to there @posix', async (pack) => {

@@ -1,6 +1,7 @@
 // Reads a file of any size for keys, also one that is an archive, or that keeps its text among other bytes, as a database does.
 import { nextSlice, sliceIsOver } from '../../../base/scheduling';
-import { endsAsZip, filesInTar, isTar, openerFor, openXz, type Chunks, type Opener } from './archives';
+import { filesInTar, isTar, openerFor, openXz, type Chunks, type Opener } from './archives';
+import { embeddedIn, mayEmbed, type Embedded } from './embedded';
 import { isBinary, READ_BYTES } from './fingerprints';
 import { piecesIn, readerOf, type Reader } from './reader';
 
@@ -30,6 +31,7 @@ type Content = Chunks | Iterable<string>;
 interface Unpacking {
   room: number;
   isPartial: boolean;
+  isQuick: boolean;
   /** Set while an xz file is open. */
   waiting?: (() => AsyncIterable<Part>)[];
 }
@@ -43,7 +45,7 @@ const holdsText = (start: string) =>
 export const textOf = (part: string) => (part.includes('\0') ? part.replace(/[\0-\x08\x0b-\x1f]+/g, '\n') : part);
 
 /** An archive that is cut short or damaged still has its start. */
-async function* untilDamaged<T>(all: AsyncIterable<T> | Iterable<T>, unpacking: Unpacking) {
+async function* untilDamaged<T>(all: AsyncIterable<T> | Iterable<T>, unpacking: Pick<Unpacking, 'isPartial'>) {
   try {
     yield* all;
   } catch {
@@ -75,37 +77,86 @@ async function* partsOfFiles(files: ReturnType<Opener>, unpacking: Unpacking, de
   }
 }
 
+/** Other bytes may follow an embedded archive, so it is taken to end where it fails. Only one that gives nothing is unread. */
+async function* filesOfEmbedded({ archive, open, isSure }: Embedded, unpacking: Unpacking) {
+  const own = { isPartial: false };
+  async function* chunksIn(file: Chunks) {
+    const state = { isPartial: false };
+    let isEmpty = true;
+    for await (const chunk of untilDamaged(file, state)) {
+      isEmpty &&= chunk.length === 0;
+      yield chunk;
+    }
+    unpacking.isPartial ||= isSure && isEmpty && state.isPartial;
+  }
+  let hasFiles = false;
+  for await (const file of untilDamaged(open(archive), own)) {
+    hasFiles = true;
+    yield chunksIn(file);
+  }
+  unpacking.isPartial ||= isSure && !hasFiles && own.isPartial;
+}
+
 async function* partsOfArchive(
   archive: Reader,
   open: Opener,
   unpacking: Unpacking,
   depth: number,
+  list = () => open(archive),
 ): AsyncGenerator<Part> {
-  if (open !== openXz) return yield* partsOfFiles(open(archive), unpacking, depth);
-  if (unpacking.waiting) return void unpacking.waiting.push(() => partsOfArchive(archive, open, unpacking, depth));
+  if (open !== openXz) return yield* partsOfFiles(list(), unpacking, depth);
+  if (unpacking.waiting)
+    return void unpacking.waiting.push(() => partsOfArchive(archive, open, unpacking, depth, list));
   const waiting: Unpacking['waiting'] = (unpacking.waiting = []);
-  yield* partsOfFiles(open(archive), unpacking, depth);
+  yield* partsOfFiles(list(), unpacking, depth);
   unpacking.waiting = undefined;
   for (const parts of waiting) yield* parts();
+}
+
+/** `isCut` says that the file goes on past `text`. */
+async function* partsOfEmbedded(
+  text: string,
+  isCut: boolean,
+  unpacking: Unpacking,
+  depth: number,
+): AsyncGenerator<Part> {
+  for (const one of embeddedIn(text)) {
+    if (unpacking.room < 0) return;
+    unpacking.isPartial ||= one.isSure && (isCut || depth >= MOST_DEPTH);
+    if (depth < MOST_DEPTH)
+      yield* partsOfArchive(one.archive, one.open, unpacking, depth, () => filesOfEmbedded(one, unpacking));
+  }
+}
+
+/** Of a file that is no archive, and that starts with `first`. */
+async function* partsOfPlain(first: string, rest: AsyncIterator<string>, unpacking: Unpacking, depth: number) {
+  const hasText = holdsText(first);
+  /** All since the first place where an archive may start. */
+  let held: string[] = [];
+  for (let piece: string | undefined = first, isFirst = true; piece !== undefined; isFirst = false) {
+    const next: string | undefined = (await rest.next()).value;
+    const bytes = piece + (next?.slice(0, OVERLAP) ?? '');
+    if (hasText || isFirst) yield { bytes, hasText, startsInner: isFirst && depth > 0 };
+    if (held.length > 0 || ((isFirst || !unpacking.isQuick) && mayEmbed(bytes, OVERLAP / 2))) held.push(piece);
+    else if (!hasText && unpacking.isQuick) return;
+    if (held.length > 0 && (next === undefined || held.length * READ_BYTES >= LARGEST_INNER)) {
+      yield* partsOfEmbedded(held.join(''), next !== undefined, unpacking, depth);
+      held = [];
+    }
+    piece = next;
+  }
 }
 
 async function* partsOfFile(chunks: Content, unpacking: Unpacking, depth: number): AsyncGenerator<Part> {
   const pieces = piecesOf(chunks, unpacking);
   try {
-    let piece = (await pieces.next()).value!;
-    const [isArchive, open] = [isTar(piece), openerFor(piece)];
-    const hasText = !isArchive && !open && holdsText(piece);
-    let startsInner = depth > 0;
-    if (hasText) {
-      for await (const next of pieces) {
-        yield { bytes: piece + next.slice(0, OVERLAP), hasText, startsInner };
-        [piece, startsInner] = [next, false];
-      }
-    }
-    yield { bytes: piece, hasText, startsInner };
-    if (depth >= MOST_DEPTH) unpacking.isPartial ||= isArchive || !!open;
-    else if (isArchive) yield* partsOfFiles(filesInTar(asChunks(piece, pieces)), unpacking, depth);
-    else if (open && depth > 0) {
+    const piece = (await pieces.next()).value!;
+    const open = openerFor(piece);
+    if (!open && !isTar(piece)) return yield* partsOfPlain(piece, pieces, unpacking, depth);
+    yield { bytes: piece, hasText: false, startsInner: depth > 0 };
+    if (depth >= MOST_DEPTH) unpacking.isPartial = true;
+    else if (isTar(piece)) yield* partsOfFiles(filesInTar(asChunks(piece, pieces)), unpacking, depth);
+    else if (open) {
       const held = [];
       for await (const chunk of asChunks(piece, pieces)) if (held.push(chunk) * READ_BYTES > LARGEST_INNER) break;
       yield* partsOfArchive(readerOf(Buffer.concat(held)), open, unpacking, depth);
@@ -115,11 +166,11 @@ async function* partsOfFile(chunks: Content, unpacking: Unpacking, depth: number
   }
 }
 
-/** A file's own parts, and those of the files in it. */
-export async function* partsOf(content: Reader): AsyncGenerator<Part> {
-  const unpacking = { room: Math.max(LEAST_ROOM, content.size * MOST_GROWTH), isPartial: false };
+/** A file's own parts, and those of the files in it. With `isQuick`, only an archive that starts in the first part is found. */
+export async function* partsOf(content: Reader, { isQuick = false } = {}): AsyncGenerator<Part> {
+  const unpacking = { room: Math.max(LEAST_ROOM, content.size * MOST_GROWTH), isPartial: false, isQuick };
   const open = openerFor(content.read(0, OVERLAP));
   yield* open ? partsOfArchive(content, open, unpacking, 0) : partsOfFile(piecesIn(content), unpacking, 0);
-  if (unpacking.isPartial || unpacking.room < 0 || (!open && endsAsZip(content)))
+  if (unpacking.isPartial || unpacking.room < 0)
     yield { bytes: '', hasText: false, startsInner: false, isUnread: true };
 }

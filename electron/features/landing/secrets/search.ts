@@ -72,7 +72,9 @@ async function search(session: Session, file: IgnoredFile, { keys, keysInPart }:
   const [earlier, stamp] = [known.get(placeOf(file)), stampOf(file)];
   if (earlier?.stamp === stamp && [...keys].every((key) => earlier.keys.has(key))) return earlier.found;
   const found = new Set<string>();
-  for await (const { bytes, hasText } of partsOf(fileReader(onDisk(file.root, file.path), file.stats.size))) {
+  const content = fileReader(onDisk(file.root, file.path), file.stats.size);
+  // Ignored folders can hold gigabytes of films and models.
+  for await (const { bytes, hasText } of partsOf(content, { isQuick: true })) {
     signal?.throwIfAborted();
     for (const key of hasText ? keysInPart(bytes) : []) found.add(key);
   }
