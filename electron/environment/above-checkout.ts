@@ -1,10 +1,6 @@
-// What lies above the main checkout does not lie above its worktree. So an `.envrc` there is loaded with its ways
-// upwards, `find_up` and `..`, leading to what is above the main checkout. All else is the worktree's own.
-import { readdirSync, readFileSync } from 'node:fs';
-import path from 'node:path';
+// What lies above the main checkout does not lie above its worktree. So an `.envrc` there is loaded with stand-ins for
+// the commands that take paths, which lead from the worktree to what is above the main checkout. Its code is not changed.
 import { shellQuote } from '../../shared/shell-quote';
-import { targetStatOf } from '../base/byte-paths';
-import { contains } from '../base/paths';
 
 export interface Worktree {
   /** The checkout that it was made from, and its own top. */
@@ -12,74 +8,46 @@ export interface Worktree {
   own: string;
 }
 
-/** These get their arguments mapped as they are called. */
-const WRAPPED = ['dotenv', 'dotenv_if_exists', 'source_env_if_exists', 'watch_file', 'PATH_add'];
+const OF_DIRENV = 'dotenv dotenv_if_exists source_env source_env_if_exists watch_file watch_dir PATH_add expand_path';
+/** `find_up` and `source_up` go by `cd`. */
+const COMMANDS = 'cd pushd [ test cat realpath readlink';
 
-/** No function can stand in for these, so their word is mapped in the code. */
-const BUILT_IN = String.raw`(?:(?:\[|\btest|!) +-[defrs] +|(?:^|[;&|({]|\b(?:then|do|else) ) *(?:source|\.|cd) +|(?<!<)< *)`;
-const WORD = String.raw`(?:"[^"\n]*"|'[^'\n]*'|\$\(pwd\)|[^\s;|&<>()"'\x60])+(?![^\s;|&)])`;
-const WITH_PATH = new RegExp(`(${BUILT_IN})(${WORD})`, 'gm');
+export const hasStandIn = (command: string) => `${OF_DIRENV} ${COMMANDS} dirname source .`.split(' ').includes(command);
 
-const withWaysUp = (code: string) =>
-  code.replace(WITH_PATH, (all, start: string, word: string) =>
-    // A `<` before a variable may well be a comparison, as in awk.
-    word.includes('..') || (word.includes('$') && !start.includes('<')) ? `${start}"$(turnwise_up ${word})"` : all,
-  );
+/** A function would keep what the file declares to itself. */
+const SOURCE = `source /dev/fd/18 18<<< 'turnwise_map "$@"; builtin source "\${turnwise_words[@]}"'`;
 
-/** The `.envrc` and its like in `folder` and above it in the worktree that go upwards, each with its code as it is to run. */
-function rewritten(own: string, folder: string): [file: string, code: string][] {
-  const found: [string, string][] = [];
-  for (let dir = folder; contains(own, dir); dir = path.dirname(dir)) {
-    const toTop = '../'.repeat(path.relative(own, dir).split(path.sep).filter(Boolean).length);
-    for (const name of readdirSync(dir).filter((one) => one.startsWith('.envrc'))) {
-      const file = path.join(dir, name);
-      const code = targetStatOf(file)?.isFile() ? readFileSync(file, 'utf8') : '';
-      if (code.includes(`${toTop}..`) && withWaysUp(code) !== code) found.push([file, withWaysUp(code)]);
-    }
+const STAND_INS = `
+  turnwise_map() {
+    local word whole REPLY
+    turnwise_words=()
+    for word; do
+      if [[ /$word/ == */../* ]]; then
+        if [[ $word == /* ]]; then whole=$word; else whole=$PWD/$word; fi
+        realpath.absolute "$whole"
+        if [[ $whole == "$turnwise_own"/* && $REPLY/ != "$turnwise_own"/* ]]; then
+          realpath.absolute "$turnwise_main\${whole#"$turnwise_own"}"
+          word=$REPLY
+        fi
+      fi
+      turnwise_words+=("$word")
+    done
   }
-  return found;
-}
+  turnwise_call() { turnwise_map "$@"; "\${turnwise_words[@]}"; }
+  for turnwise_name in ${OF_DIRENV}; do
+    eval "direnv_$(declare -f $turnwise_name)
+      $turnwise_name() { turnwise_call direnv_$turnwise_name \\"\\$@\\"; }"
+  done
+  for turnwise_name in ${COMMANDS}; do
+    eval "function $turnwise_name { turnwise_call command $turnwise_name \\"\\$@\\"; }"
+  done
+  dirname() { if [[ $# != 0 && \${!#} == "$turnwise_own" ]]; then set -- "$turnwise_main"; fi; command dirname "$@"; }
+  alias source=${shellQuote(SOURCE)} .=source`;
 
-/** The prelude for a load in `folder` of a worktree. `source_up` calls `find_up` from the parent folder. */
-export function preludeFor(worktree: Worktree, folder: string): string {
-  const [own, main] = [shellQuote(worktree.own), shellQuote(worktree.main)];
-  const runs = rewritten(worktree.own, folder).map(
-    ([file, code]) => `if [[ $file -ef ${shellQuote(file)} ]]; then
-      watch_file "$file"; cd ${shellQuote(path.dirname(file))}; turnwise_run ${shellQuote(code)}; cd "$from"; return
-    fi`,
-  );
-  const overrides = `
-    turnwise_own=${own}
-    turnwise_up() {
-      local whole=\${1-}
-      [[ $whole == /* ]] || whole=$PWD/$whole
-      if [[ $whole == ${own}/*..* && $(expand_path "$whole")/ != ${own}/* ]]
-      then expand_path ${main}"\${whole#"$turnwise_own"}"
-      else printf '%s\\n' "\${1-}"; fi
-    }
-    turnwise_call() {
-      local one all=()
-      for one in "$@"; do if [[ $one == *..* ]]; then all+=("$(turnwise_up "$one")"); else all+=("$one"); fi; done
-      "\${all[@]}"
-    }
-    for turnwise_name in find_up source_env ${WRAPPED.join(' ')}; do eval "direnv_$(declare -f $turnwise_name)"; done
-    ${WRAPPED.map((name) => `${name}() { turnwise_call direnv_${name} "$@"; }`).join('\n')}
-    cat() { turnwise_call command cat "$@"; }
-    find_up() (
-      while [[ $PWD/ == ${own}/* ]]; do
-        if [[ -f $1 ]]; then echo "$PWD/$1"; return; fi
-        cd ..
-      done
-      if [[ \${OLDPWD-} == ${own} && $PWD == "\${OLDPWD%/*}" ]]; then cd ${main}/..; fi
-      direnv_find_up "$1"
-    )
-    turnwise_run() { eval "$1"; }
-    source_env() {
-      local file=$1 from=$PWD
-      if [[ -d $file ]]; then file=$file/.envrc; fi
-      ${runs.join('\n')}
-      turnwise_call direnv_source_env "$@"
-    }`;
-  // direnv defines its functions after the prelude, and then calls `__main__`.
-  return `trap ${shellQuote(`case $BASH_COMMAND in __main__*) trap - DEBUG; eval ${shellQuote(overrides)} ;; esac`)} DEBUG`;
-}
+/** Bash to run before direnv's own, which defines its functions and then calls `__main__`. */
+export const PRELUDE = `shopt -s expand_aliases
+  trap ${shellQuote(`case $BASH_COMMAND in __main__*) trap - DEBUG; eval ${shellQuote(STAND_INS)} ;; esac`)} DEBUG`;
+
+/** What `PRELUDE` needs to know. */
+export const placesOf = ({ own, main }: Worktree) =>
+  `turnwise_own=${shellQuote(own)} turnwise_main=${shellQuote(main)}`;

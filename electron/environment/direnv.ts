@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
+import which from 'which';
 import { z } from 'zod';
 import { targetStatOf } from '../base/byte-paths';
 import { nearestFolder } from '../base/paths';
@@ -17,8 +18,12 @@ const changesSchema = z.record(z.string(), z.string().nullable());
 /** The previous and the new value of each variable that direnv changed. */
 const diffSchema = z.object({ p: z.record(z.string(), z.string()), n: z.record(z.string(), z.string()) });
 
+export const findDirenv = (env: Environment) => which('direnv', { path: env.PATH, nothrow: true });
+
 /** `env` as it would be in `folders`: what direnv has loaded stays only if it would load the same file in one of them. */
-export function withDirenvOf(env: Environment, folders: string[]): Environment {
+export function withDirenvOf(given: Environment, folders: string[]): Environment {
+  // These lead a shell's hook above one session's worktree.
+  const env = given.TURNWISE_DIRENV ? without(given, /^(TURNWISE_DIRENV|DIRENV_BASH)$/) : given;
   if (!env.DIRENV_DIFF) return env;
   const loaded = env.DIRENV_FILE ?? path.join(env.DIRENV_DIR?.slice(1) ?? '', '.envrc');
   const home = existsSync(loaded) && realpathSync(path.dirname(loaded));

@@ -285,15 +285,15 @@ test('an .envrc reads what lies above the main checkout, and works all else out 
     use db
     export PLAIN=placeholder HOST=\${HOST}_$branch
     if [ -f ../shared.env ]; then dotenv ../shared.env; fi
-    export BY_CAT="it's $(cat ../note)" BY_PWD=$(< "$PWD/../note") BY_FIND=$(< "$(find_up note)") # don't mind "this
-    for file in '../loop.sh'; do [[ -f $file ]] && source "$file"; done
+    export BY_CAT="it's $(cat ../note)" BY_PWD=$(cat "$(dirname "$PWD")/note") BY_FIND=$(< "$(find_up note)") # don't mind "this
+    for file in '../loop.sh'; do test -f $file && . "$file"; done; export BY_LOOP=$declared
     export AS_TEXT=sqlite:../note BY_ROOT=$(cat "$(git rev-parse --show-toplevel)/../note")
     source_env .envrc.local\n`,
     {
       '../.envrc': 'export HOST=above; use_db() { export DB=db_$branch; }\n',
       '../shared.env': 'PLAIN=shared\n',
       '../note': 'noted\n',
-      '../loop.sh': 'export BY_LOOP=noted\n',
+      '../loop.sh': 'declare declared=noted\n',
       '.envrc.local': 'export LOCAL=$(cat ../note)\n',
     },
   );
@@ -336,4 +336,67 @@ test("what an .envrc takes from above its checkout is unloaded in a session's sh
   const unloading = execFileSync('direnv', ['export', 'json'], { cwd: turnwise.root, env, stdio: 'pipe' });
   expect(JSON.parse(unloading.toString())).toMatchObject({ URL: null, ABOVE: null, DIRENV_DIR: null });
   expect(JSON.stringify(await seen(await command(env, NEW, b)))).not.toContain('of-shop');
+});
+
+test("direnv's hook in a session's shell still reads what lies above the main checkout @slow", async () => {
+  const { b, folder, seen, command } = withTrackedEnvrc('source_up\nsource ../more.sh\ndotenv_if_exists\n', {
+    '../.envrc': 'export ABOVE=yes\n',
+    '../more.sh': 'export MORE=yes\n',
+  });
+  const session = await command({}, NEW, folder);
+  const env = await seen(session);
+  writeFiles(session.cwd, { '.env': 'NEW=yes\n' });
+  const reload = execFileSync('direnv', ['export', 'json'], { cwd: session.cwd, env, stdio: 'pipe' });
+  expect({ ...env, ...JSON.parse(reload.toString()) }).toMatchObject({ ABOVE: 'yes', MORE: 'yes', NEW: 'yes' });
+  expect(Object.keys(await seen(await command(env, NEW, b))).join()).not.toContain('DIRENV');
+});
+
+test.for([
+  ['[[ ! -f ../note ]] || export V=noted', /sets V in the main checkout, but not/],
+  ['[[ -f ../note ]] || export V=default', /wrong value for V\./],
+  ['export V=$(head ../note || echo default)', /wrong value for V\./],
+  ['export V=${PWD%/*}/data', /wrong value for V\./],
+  ['export V=$(sh seen.sh)', /wrong value for V\./],
+  ['source_up; source ../.envrc; export V=$(git branch --show-current)', /^$/],
+])('the variables that `%s` may get wrong in a worktree are named @slow', async ([envrc, warning]) => {
+  const { folder, command } = withTrackedEnvrc(`${envrc}\nexport SAME=same HERE=$PWD\n`, {
+    '../note': 'noted',
+    '../.envrc': 'export ABOVE=yes\n',
+    'seen.sh': 'cat ../note || echo default',
+  });
+  expect((await command({}, NEW, folder)).warnings.join()).toMatch(warning);
+});
+
+test('an .envrc is loaded once in the main checkout, and writes its own files in a worktree @slow', async () => {
+  const { folder, seen, command } = withTrackedEnvrc(
+    `echo >> seen.loads # not > seen.sh
+    [ -f .env ] || echo "DATA=$PWD/data" > .env
+    [ -f seen.sh ] || echo 'Run: echo export KEY=yours > seen.sh'
+    dotenv; source seen.sh\n`,
+    { 'seen.sh': 'export KEY=mine\n' },
+  );
+  rmSync(`${folder}/seen.loads`);
+  const session = await command({}, NEW, folder);
+  expect(await seen(session)).toMatchObject({ DATA: `${session.cwd}/data`, KEY: 'mine' });
+  expect([readFileSync(`${folder}/seen.loads`, 'utf8'), session.warnings]).toEqual(['\n', []]);
+
+  appendFileSync(`${folder}/.env`, 'BY_HAND=yes\n');
+  expect((await command({}, NEW, folder)).warnings).toEqual([expect.stringMatching(/sets BY_HAND .* writes \.env/)]);
+});
+
+test("a copied file that leads a worktree's variable into the main checkout is named @slow", async () => {
+  const { folder, command } = withTrackedEnvrc('dotenv_if_exists\n');
+  writeFiles(folder, { '.env': `DATA=${folder}/data\nPORT=1\n` });
+  expect((await command({}, NEW, folder)).warnings).toEqual([expect.stringMatching(/value for DATA\. It reads \.env/)]);
+});
+
+test('a variable that the set-up provides for is not missed @slow', async () => {
+  const { turnwise, folder, seen, command } = withTrackedEnvrc('source_env_if_exists .venv/activate\n', {
+    '.venv/pyvenv.cfg': 'home = /usr/bin\n',
+    '.venv/activate': 'export VENV=main\n',
+    '.turnwise.json': JSON.stringify({ setup: 'mkdir .venv; echo export VENV=own > .venv/activate' }),
+  });
+  await turnwise.run(['trust'], folder);
+  const session = await command({}, NEW, folder);
+  expect([(await seen(session)).VENV, session.warnings]).toEqual(['own', []]);
 });

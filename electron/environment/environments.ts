@@ -12,7 +12,9 @@ import type { Worktree } from './above-checkout';
 import { withDirenvOf } from './direnv';
 import { withEnvrc } from './envrc';
 import { askLogin, systemEnvironment, type Login } from './login';
+import { loadInMain } from './main-load';
 import { mergeEnvironments, OF_THE_ACCOUNT, OF_THE_LOGIN, withLocale } from './merge';
+import { HOOK_SCRIPT } from './shell-hook';
 
 interface Target {
   id: string;
@@ -48,7 +50,7 @@ export class Environments {
 
   constructor(
     private readonly database: Database,
-    /** The folder for scripts that start an agent through the login shell. */
+    /** The folder for scripts that start an agent through the login shell, or bash for direnv. */
     private readonly launchers: string,
     starter: NodeJS.ProcessEnv,
     /** A command started the engine on the side, so nothing of `starter` is meant for the app's sessions. */
@@ -67,13 +69,7 @@ export class Environments {
     const { aliases, scripts } = await this.#askLogin();
     const aliased = Object.hasOwn(aliases, command) && (await findProgram(aliases[command]!, env));
     if (aliased || !Object.hasOwn(scripts, command)) return aliased || null;
-    const file = path.join(this.launchers, command);
-    // Written only when it differs, since an agent is asked for its help again whenever its file is new.
-    if (contentOf(file) !== scripts[command]) {
-      mkdirSync(this.launchers, { recursive: true });
-      writeAtomicallySync(file, scripts[command]!, { mode: 0o700 });
-    }
-    return file;
+    return this.#launcher(command, scripts[command]!);
   }
 
   /** For a request that is about no session. A null `caller` is the app. */
@@ -98,7 +94,17 @@ export class Environments {
   }
 
   async withEnvrc(env: Environment, folder: string, worktree?: Worktree, signal?: AbortSignal) {
-    return withEnvrc({ env, login: (await this.#askLogin()).env }, folder, worktree, signal);
+    const writeHook = () => this.#launcher('direnv-bash', HOOK_SCRIPT);
+    return withEnvrc(
+      { env, login: (await this.#askLogin()).env },
+      folder,
+      worktree && { ...worktree, writeHook },
+      signal,
+    );
+  }
+
+  async loadInMain(env: Environment, root: string, folder: string, signal?: AbortSignal) {
+    return loadInMain({ env, login: (await this.#askLogin()).env }, root, folder, signal);
   }
 
   /** Null if no command's variables are known for the session. */
@@ -146,6 +152,16 @@ export class Environments {
     const own = this.forCommand ? { ...(await this.of(null)), ...Object.fromEntries(ofGit) } : merged;
     for (const name of Object.keys(process.env)) delete process.env[name];
     Object.assign(process.env, own);
+  }
+
+  #launcher(name: string, script: string): string {
+    const file = path.join(this.launchers, name);
+    // Written only when it differs, since an agent is asked for its help again whenever its file is new.
+    if (contentOf(file) !== script) {
+      mkdirSync(this.launchers, { recursive: true });
+      writeAtomicallySync(file, script, { mode: 0o700 });
+    }
+    return file;
   }
 
   #askLogin() {

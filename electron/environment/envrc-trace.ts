@@ -1,18 +1,19 @@
-// An `.envrc` in a worktree needs the ignored files that it uses in the main checkout. direnv does not see a plain
-// `source` or `cat`, and a name can be computed, so bash's own trace of a load tells which those are.
+// direnv does not see a plain `source` or `cat`, and a name can be computed. Bash's own trace tells what an `.envrc` uses.
 import path from 'node:path';
-import which from 'which';
 import { shellQuote } from '../../shared/shell-quote';
-import { targetStatOf, toBytes } from '../base/byte-paths';
-import { contains } from '../base/paths';
-import { readPart } from '../base/read-part';
-import type { Environment } from '../base/variables';
 import { Failure } from '../process';
-import { Markers } from '../snapshots';
-import { nearestWith, unloaded } from './direnv';
-import { loadEnvrc } from './load-envrc';
+import { loadEnvrc, type Load } from './load-envrc';
 
-const MOST_INPUT_BYTES = 1 << 20;
+export interface Command {
+  folder: string;
+  /** The file that it stands in. Null for direnv's own code. */
+  script: string | null;
+  /** A file that is redirected from is the argument of `:`. */
+  program: string;
+  args: string[];
+  isFunction: boolean;
+}
+
 const MOST_TRACE_LENGTH = 16 << 20;
 
 const REDIRECTED = '(^|[^<])<[[:space:]]*(([$][(]pwd[)]|[$][{][^}`(]*[}]|"[^"`()]*"|[^[:space:]`;|&<>()])+)(.*)';
@@ -39,56 +40,30 @@ const BEFORE_COMMAND = `if [[ \${turnwise_line=$LINENO} && ! \${turnwise_busy-} 
   unset turnwise_busy turnwise_line
 fi`;
 
-/** Each command is traced after its folder and function. A descriptor of its own keeps that out of what a script captures. */
-const START_TRACE = `exec 19>&2; BASH_XTRACEFD=19; PS4=$'+\\036$PWD\\037\${FUNCNAME-}\\037'; turnwise_block=0
+/** Each command is traced after its folder, function and file. A descriptor of its own keeps that out of what a script captures. */
+const START_TRACE = `exec 19>&2; BASH_XTRACEFD=19; PS4=$'+\\036$PWD\\037\${FUNCNAME-}\\037\${BASH_SOURCE-}\\037'; turnwise_block=0
   trap ${shellQuote(BEFORE_COMMAND)} DEBUG; set -Tx`;
 
 const WORD = /(?:'[^']*'|\\.|[^\s'\\])+/g;
-/** These name a file without reading it. */
-const NO_READERS =
-  /^(\[\[?|test|case|for|echo|printf|local|declare|export|chmod|chown|touch|ls|stat|rm|basename|dirname|realpath|readlink)$/;
 
-function isSmallText(file: string): boolean {
-  const stats = targetStatOf(file);
-  const text = stats?.isFile() && stats.size <= MOST_INPUT_BYTES ? readPart(file, 0, stats.size) : null;
-  return text !== null && !text.includes('\0');
-}
-
-/** The arguments of the programs that may read them, as paths. What a function does with its own is in the trace too. */
-function pathsIn(trace: string): string[] {
+function commandsIn(trace: string): Command[] {
   const entries = [...new Set(trace.split('\x1e').slice(1))].map((entry) => entry.split('\x1f'));
   const functions = new Set(entries.map(([, name]) => name).filter((name) => name !== 'source'));
-  return entries.flatMap(([folder = '', , command = '']) => {
+  const ofDirenv = entries.find(([, name]) => name === '__main__')?.[2];
+  return entries.map(([folder = '', , source = '', command = '']) => {
     const [program = '', ...args] = (command.match(WORD) ?? []).map((word) => word.replace(/'([^']*)'|\\(.)/g, '$1$2'));
-    if (NO_READERS.test(program) || functions.has(program) || /^\w+\+?=/.test(program)) return [];
-    return [program, ...args].map((word) => path.resolve(folder, word.replace(/^-[\w-]+=/, '')));
+    const script = source && source !== ofDirenv ? path.resolve(folder, source) : null;
+    return { folder, script, program, args, isFunction: functions.has(program) };
   });
 }
 
-/**
- * The files of the checkout at `root` that the allowed `.envrc` of `folder` reads, watches or names in a variable, apart
- * from direnv's own cache and what a tool has installed.
- */
-export async function envrcInputs(env: Environment, root: string, folder: string, signal: AbortSignal) {
-  const home = nearestWith('.envrc', folder);
-  const direnv = home && (await which('direnv', { path: env.PATH, nothrow: true }));
-  if (!direnv) return [];
+/** A load that fails changes nothing. The one in the worktree reports what is wrong. */
+export async function traceEnvrc(direnv: string, load: Load) {
   let trace = '';
   const onStderr = (text: Buffer) => void (trace += trace.length < MOST_TRACE_LENGTH ? text : '');
-  const clean = unloaded(env);
-  const loaded = await loadEnvrc(direnv, { cwd: home, env: clean, signal, prelude: START_TRACE, onStderr }).catch(
-    (error: unknown) => {
-      // The load in the worktree reports what is wrong.
-      if (error instanceof Failure) return clean;
-      throw error;
-    },
-  );
-  const named = Object.entries(loaded).flatMap(([name, value]) =>
-    value === clean[name] ? [] : path.resolve(home, value),
-  );
-  const markers = new Markers(root);
-  return [...new Set([...named, ...pathsIn(trace)])]
-    .filter((file) => contains(root, file) && isSmallText(file))
-    .map((file) => path.relative(root, file).replaceAll(path.sep, '/'))
-    .filter((file) => !file.split('/').includes('.direnv') && !markers.covers(toBytes(file)));
+  const loaded = await loadEnvrc(direnv, { ...load, prelude: START_TRACE, onStderr }).catch((error: unknown) => {
+    if (error instanceof Failure) return load.env;
+    throw error;
+  });
+  return { loaded, commands: commandsIn(trace) };
 }

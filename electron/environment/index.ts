@@ -1,4 +1,4 @@
 export { Environments, type LentNames } from './environments';
 export { askLogin } from './login';
 export { LAUNCH_VARIABLE } from './merge';
-export { envrcInputs } from './envrc-inputs';
+export { compareWithMain, type MainLoad } from './main-load';

@@ -3,10 +3,11 @@ import { adapters } from '../agents';
 import type { BytePath } from '../base/byte-paths';
 import { Jobs } from '../base/jobs';
 import { messageOf, Refusal } from '../base/refusal';
+import type { MainLoad } from '../environment';
 import { BoundedOutput, runShellCommand } from '../process';
 import { copyIgnored, ignoredMatching, includedFiles, notingGenerated } from '../worktrees';
 import type { LockedSession, Session } from './session';
-import { filesOfEnvrc } from './working-folder';
+import { loadInMain } from './working-folder';
 
 const TIMEOUT_MINUTES = 60;
 const LOG = 'setup.log';
@@ -18,6 +19,7 @@ export class Setup {
   readonly #jobs = new Jobs();
   #output: BoundedOutput | null = null;
   #searchAhead: Promise<BytePath[]> | null = null;
+  #mainLoad: MainLoad | null = null;
 
   constructor(private readonly session: Session) {}
 
@@ -36,9 +38,8 @@ export class Setup {
   async run(_lock: LockedSession, askFirst = false): Promise<boolean> {
     const { projectId, ownWorktree } = this.session.row;
     const { copy, setup, problem } = this.session.context.configs.read(projectId);
-    const search = this.#searchAhead ?? (ownWorktree ? this.#included() : []);
-    this.#searchAhead = null;
-    const included = await search;
+    if (ownWorktree) this.#searchAhead ??= this.#included();
+    const included = (await this.#searchAhead?.finally(() => (this.#searchAhead = null))) ?? [];
     if (!ownWorktree || (copy.length + included.length === 0 && !setup && !problem)) {
       this.session.update({ setup: null });
       return true;
@@ -60,9 +61,17 @@ export class Setup {
   }
 
   /** Looks for the files to copy while the worktree is being made, since both take long in a large repository. */
-  prepare(): void {
-    this.#searchAhead = this.#included();
+  prepare(mainLoad: MainLoad | null): void {
+    this.#searchAhead = this.#included(mainLoad);
     this.#searchAhead.catch(() => {});
+  }
+
+  /** What the `.envrc` did in the main checkout. It is given once, when the worktree has all that it will get. */
+  takeMainLoad(): MainLoad | null {
+    if (this.#searchAhead || this.#output) return null;
+    const load = this.#mainLoad;
+    this.#mainLoad = null;
+    return load;
   }
 
   /** The project has gained a set-up since the worktree was made. */
@@ -79,9 +88,13 @@ export class Setup {
     return this.#jobs.abort();
   }
 
-  #included() {
-    const find = async (signal: AbortSignal) =>
-      includedFiles(this.session.root, [...LOCAL_FILES, ...(await filesOfEnvrc(this.session, signal))], signal);
+  #included(mainLoad?: MainLoad | null) {
+    const find = async (signal: AbortSignal) => {
+      this.#mainLoad = mainLoad ?? (await loadInMain(this.session, signal));
+      // A bare name would stand for that file in every folder.
+      const inputs = this.#mainLoad?.inputs.map((file) => `./${file}`) ?? [];
+      return includedFiles(this.session.root, [...LOCAL_FILES, ...inputs], signal);
+    };
     return this.#jobs.run((signal) =>
       find(signal).catch((error) => {
         if (signal.aborted) throw new Refusal('The set-up was cancelled.');

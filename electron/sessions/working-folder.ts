@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../base/variables';
 import type { SessionRow } from '../db';
-import { envrcInputs } from '../environment';
+import { compareWithMain } from '../environment';
 import type { Session } from './session';
 
 /** Where a session's agent and shells start. That is the top if the chosen folder is not there, as an ignored one is not. */
@@ -17,11 +17,9 @@ export function pathForAgent(row: SessionRow, file: string): string {
   return path.relative(workingFolder(row), path.join(row.cwd, file)).replaceAll(path.sep, '/');
 }
 
-/** What the user's `.envrc` reads in the main checkout, such as `.env`. Its copy in a worktree needs the same. */
-export async function filesOfEnvrc({ context: { environments }, root, row }: Session, signal: AbortSignal) {
-  const files = await envrcInputs(await environments.ofSession(row), root, path.join(root, row.startIn), signal);
-  // A bare name would stand for that file in every folder.
-  return files.map((file) => `./${file}`);
+/** What the user's `.envrc` does in the main checkout. */
+export async function loadInMain({ context: { environments }, root, row }: Session, signal: AbortSignal) {
+  return environments.loadInMain(await environments.ofSession(row), root, path.join(root, row.startIn), signal);
 }
 
 /** The session's environment, with what direnv loads for that folder. */
@@ -29,10 +27,12 @@ export async function workingEnvironment(session: Session): Promise<Environment>
   const { context, root, row, setup } = session;
   const folder = path.join(row.ownWorktree ? root : row.cwd, row.startIn);
   const worktree = row.ownWorktree ? { main: root, own: row.cwd } : undefined;
+  const mainLoad = setup.takeMainLoad();
   const base = await context.environments.ofSession(row);
   const { env, problem } = await setup.cancellable((signal) =>
     context.environments.withEnvrc(base, folder, worktree, signal),
   );
-  if (problem) session.warn(problem);
+  const warning = problem ?? (mainLoad && worktree && compareWithMain(mainLoad, env, worktree));
+  if (warning) session.warn(warning);
   return env;
 }

@@ -24,7 +24,7 @@ export async function createSession(
 ): Promise<Session> {
   requireProjectFolder(projects.get(request.projectId).root);
   const plan = await planSession(context, projects, request, caller, origin);
-  const { row, checkout, promptAdditions, onCreated, preparations } = plan;
+  const { row, checkout, mainLoad, promptAdditions, onCreated, preparations } = plan;
   // Stored with the session, so that a crash during a long set-up keeps it.
   const prompt = request.prompt ? newPrompt(...withAdditions(request.prompt, promptAdditions)) : undefined;
   if (prompt) row.queued = [{ ...prompt, paused: request.draft ? 'draft' : null }];
@@ -40,7 +40,7 @@ export async function createSession(
   const start = async (session: LockedSession) => {
     try {
       if (branch) {
-        session.setup.prepare();
+        session.setup.prepare(mainLoad);
         const { gitFolder, warnings } = await makeWorktree(session, branch, !!(request.branch ?? request.pr));
         session.update({ gitFolder });
         for (const text of warnings) session.warn(text);

@@ -1,9 +1,11 @@
+import path from 'node:path';
 import type { NewSession } from '../../../shared/new-session';
 import type { Caller } from '../../../shared/environment';
 import { overridden } from '../../agents';
 import { newId, slug } from '../../base/names';
 import { Refusal } from '../../base/refusal';
 import type { SessionRow } from '../../db';
+import type { MainLoad } from '../../environment';
 import { UserGit } from '../../git';
 import { existingFolder, type Projects } from '../../projects';
 import { defaultBase, freeFolder, prepareBranch, worktreeParent } from '../../worktrees';
@@ -27,14 +29,16 @@ export async function planSession(
   asked: NewSession,
   caller: Caller | null,
   origin?: Origin,
-): Promise<{ row: SessionRow; checkout: string } & Omit<Planning, 'request' | 'git'>> {
+): Promise<{ row: SessionRow; checkout: string; mainLoad: MainLoad | null } & Omit<Planning, 'request' | 'git'>> {
   const request = { ...asked };
   const project = projects.get(request.projectId);
   await projects.requireGit();
   refusePipeInGit(project.root);
   const { environments } = context;
   const folder = request.folder ?? project.root;
-  const { env } = await environments.withEnvrc(await environments.of(caller, [project.root, folder]), folder);
+  const given = await environments.of(caller, [project.root, folder]);
+  const load = request.worktree ? await environments.loadInMain(given, project.root, folder) : null;
+  const { env } = load ?? (await environments.withEnvrc(given, folder));
   const agent = await context.agents.launchable(request.agent, env);
   // Asking takes a moment, which can pass while the worktree is made.
   if (agent.adapter) void context.agents.help(agent).catch(() => {});
@@ -103,5 +107,7 @@ export async function planSession(
     queued: [],
   };
   const { promptAdditions, onCreated, preparations } = planning;
-  return { row, checkout, promptAdditions, onCreated, preparations };
+  // The session may have been asked for in another checkout.
+  const mainLoad = path.resolve(folder) === path.resolve(project.root, startIn) ? load : null;
+  return { row, checkout, mainLoad, promptAdditions, onCreated, preparations };
 }
