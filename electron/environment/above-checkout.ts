@@ -1,5 +1,5 @@
 // What lies above the main checkout does not lie above its worktree. So an `.envrc` there is loaded with stand-ins for
-// the commands that take paths, which lead from the worktree to what is above the main checkout. Its code is not changed.
+// the commands that take paths, which lead from the worktree to what is above the main checkout.
 import { shellQuote } from '../../shared/shell-quote';
 
 export interface Worktree {
@@ -15,9 +15,23 @@ const COMMANDS = 'cd pushd [ test cat realpath readlink';
 export const hasStandIn = (command: string) => `${OF_DIRENV} ${COMMANDS} dirname source .`.split(' ').includes(command);
 
 /** A function would keep what the file declares to itself. */
-const SOURCE = `source /dev/fd/18 18<<< 'turnwise_map "$@"; builtin source "\${turnwise_words[@]}"'`;
+const SOURCE = `source /dev/fd/18 18<<< 'turnwise_map "$@"
+  if turnwise_respell "\${turnwise_words[0]}"; then shift; eval "$turnwise_code"; else builtin source "\${turnwise_words[@]}"; fi'`;
+
+/** For sed. Nothing can stand in for `[[ -f FILE ]]` or `$(< FILE)`, so these become their equals with `[` and `cat`. */
+const RESPELLINGS = String.raw`s/\[\[ ((! )?-[defrs]) +("[^"]*"|[[:alnum:]_.\/-]+) \]\]/[ \1 \3 ]/g
+  s/\[\[ ((! )?-[defrs]) +([[:alnum:]_.\/$\{\}-]+) \]\]/[ \1 "\3" ]/g
+  s/\$\(< *([^(])/$(cat \1/g`;
 
 const STAND_INS = `
+  alias source=${shellQuote(SOURCE)} .=source
+  turnwise_respell() {
+    [[ -f $1 && ( $1 == "$turnwise_own"/* || $1 != /* && $PWD/ == "$turnwise_own"/* ) ]] || return
+    local code=$(command cat "$1")
+    # Only a file that is sourced as it is knows its own name.
+    [[ $code == *../* && $code != *BASH_SOURCE* ]] &&
+      turnwise_code=$(sed -E ${shellQuote(RESPELLINGS)} "$1") && [[ $turnwise_code != "$code" ]]
+  }
   turnwise_map() {
     local word whole REPLY
     turnwise_words=()
@@ -41,8 +55,7 @@ const STAND_INS = `
   for turnwise_name in ${COMMANDS}; do
     eval "function $turnwise_name { turnwise_call command $turnwise_name \\"\\$@\\"; }"
   done
-  dirname() { if [[ $# != 0 && \${!#} == "$turnwise_own" ]]; then set -- "$turnwise_main"; fi; command dirname "$@"; }
-  alias source=${shellQuote(SOURCE)} .=source`;
+  dirname() { if [[ $# != 0 && \${!#} == "$turnwise_own" ]]; then set -- "$turnwise_main"; fi; command dirname "$@"; }`;
 
 /** Bash to run before direnv's own, which defines its functions and then calls `__main__`. */
 export const PRELUDE = `shopt -s expand_aliases

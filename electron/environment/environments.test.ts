@@ -286,8 +286,8 @@ test('an .envrc reads what lies above the main checkout, and works all else out 
     export PLAIN=placeholder HOST=\${HOST}_$branch
     if [ -f ../shared.env ]; then dotenv ../shared.env; fi
     export BY_CAT="it's $(cat ../note)" BY_PWD=$(cat "$(dirname "$PWD")/note") BY_FIND=$(< "$(find_up note)") # don't mind "this
-    for file in '../loop.sh'; do test -f $file && . "$file"; done; export BY_LOOP=$declared
-    export AS_TEXT=sqlite:../note BY_ROOT=$(cat "$(git rev-parse --show-toplevel)/../note")
+    for file in '../loop.sh'; do [[ -f $file ]] && . "$file"; done; export BY_LOOP=$declared
+    [[ ! -f ../note ]] || export BY_INPUT=$(< "$PWD/../note"); export AS_TEXT=sqlite:../note BY_ROOT=$(cat "$(git rev-parse --show-toplevel)/../note")
     source_env .envrc.local\n`,
     {
       '../.envrc': 'export HOST=above; use_db() { export DB=db_$branch; }\n',
@@ -303,7 +303,7 @@ test('an .envrc reads what lies above the main checkout, and works all else out 
     const [branch, got] = [session.branch.replace('/', '_'), await seen(session)];
     const noted = { BY_CAT: "it's noted", BY_PWD: 'noted', BY_FIND: 'noted', BY_LOOP: 'noted', LOCAL: 'noted' };
     expect(got).toMatchObject({ DB: `db_${branch}`, HOST: `above_${branch}`, PLAIN: 'shared', ...noted });
-    expect(got).toMatchObject({ AS_TEXT: 'sqlite:../note', BY_ROOT: 'noted' });
+    expect(got).toMatchObject({ AS_TEXT: 'sqlite:../note', BY_ROOT: 'noted', BY_INPUT: 'noted' });
     expect([got.TOKEN, got.OTHER, got.BASH_ENV]).toEqual([undefined, undefined, undefined]);
   }
 });
@@ -352,8 +352,8 @@ test("direnv's hook in a session's shell still reads what lies above the main ch
 });
 
 test.for([
-  ['[[ ! -f ../note ]] || export V=noted', /sets V in the main checkout, but not/],
-  ['[[ -f ../note ]] || export V=default', /wrong value for V\./],
+  ['[[ ! -f ../note || -d no ]] || export V=noted', /sets V in the main checkout, but not/],
+  ['[[ -f ../note && -d . ]] || export V=default', /wrong value for V\./],
   ['export V=$(head ../note || echo default)', /wrong value for V\./],
   ['export V=${PWD%/*}/data', /wrong value for V\./],
   ['export V=$(sh seen.sh)', /wrong value for V\./],
