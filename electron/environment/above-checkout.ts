@@ -14,9 +14,10 @@ const COMMANDS = 'cd pushd [ test cat realpath readlink';
 
 export const hasStandIn = (command: string) => `${OF_DIRENV} ${COMMANDS} dirname source .`.split(' ').includes(command);
 
-/** A function would keep what the file declares to itself. */
-const SOURCE = `source /dev/fd/18 18<<< 'turnwise_map "$@"
-  if turnwise_respell "\${turnwise_words[0]}"; then shift; eval "$turnwise_code"; else builtin source "\${turnwise_words[@]}"; fi'`;
+/** A function would keep what the file declares to itself. A file that is given no arguments has those of its caller. */
+const SOURCE = `source /dev/fd/18 18<<< 'turnwise_map "\${@:$1+2}"
+  if (( $# > $1 + 2 )); then set -- "\${turnwise_words[@]:1}"; else set -- "\${@:2:$1}"; fi
+  if turnwise_respell "\${turnwise_words[0]}"; then eval "$turnwise_code"; else builtin source "\${turnwise_words[0]}"; fi' $# "$@"`;
 
 /** For sed. Nothing can stand in for `[[ -f FILE ]]` or `$(< FILE)`, so these become their equals with `[` and `cat`. */
 const RESPELLINGS = String.raw`s/\[\[ ((! )?-[defrs]) +("[^"]*"|[[:alnum:]_.\/-]+) \]\]/[ \1 \3 ]/g
@@ -28,10 +29,14 @@ const STAND_INS = `
   turnwise_respell() {
     [[ -f $1 && ( $1 == "$turnwise_own"/* || $1 != /* && $PWD/ == "$turnwise_own"/* ) ]] || return
     local code=$(command cat "$1")
-    # Only a file that is sourced as it is knows its own name.
-    [[ $code == *../* && $code != *BASH_SOURCE* ]] &&
-      turnwise_code=$(sed -E ${shellQuote(RESPELLINGS)} "$1") && [[ $turnwise_code != "$code" ]]
+    [[ $code == *../* ]] && turnwise_code=$(sed -E ${shellQuote(RESPELLINGS)} "$1") || return
+    [[ $turnwise_code != "$code" ]] || return
+    # Code that is evaluated does not know its file.
+    local name=turnwise_source_$((++turnwise_files))
+    eval "$name=(\\"\\$1\\" \\"\\\${BASH_SOURCE[@]:2}\\")"
+    turnwise_code=\${turnwise_code//BASH_SOURCE/$name}
   }
+  turnwise_files=0
   turnwise_map() {
     local word whole REPLY
     turnwise_words=()

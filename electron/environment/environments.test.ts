@@ -367,6 +367,19 @@ test.for([
   expect((await command({}, NEW, folder)).warnings.join()).toMatch(warning);
 });
 
+test('scripts that an .envrc sources in a worktree have their arguments, their names and `set -a` @slow', async () => {
+  const { folder, seen, command } = withTrackedEnvrc(
+    `strict_env; set -a; source seen.env; set +a
+    use_stage() { source seen.sh; export INHERITED=$GOT; . seen.sh given; }; use stage staging
+    if [[ -f ../note ]]; then export ABOVE=$(< ../note) SELF=$(basename "\${BASH_SOURCE[0]}"); fi\n`,
+    { 'seen.env': 'ALL=yes\n', 'seen.sh': 'export GOT=${1:-dev}\n', '../note': 'noted' },
+  );
+  const session = await command({}, NEW, folder);
+  const env = await seen(session);
+  expect(env).toMatchObject({ ALL: 'yes', INHERITED: 'staging', GOT: 'given', ABOVE: 'noted', SELF: '.envrc' });
+  expect([session.warnings, Object.keys(env).filter((name) => name.startsWith('turnwise_'))]).toEqual([[], []]);
+});
+
 test('an .envrc is loaded once in the main checkout, and writes its own files in a worktree @slow', async () => {
   const { folder, seen, command } = withTrackedEnvrc(
     `echo >> seen.loads # not > seen.sh

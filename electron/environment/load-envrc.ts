@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { shellQuote } from '../../shared/shell-quote';
 import { inTemporaryFolder } from '../base/temporary-folder';
-import type { Environment } from '../base/variables';
+import { without, type Environment } from '../base/variables';
 import { collect, startProgram } from '../process';
 import { changed, LOAD_TIMEOUT_MS } from './direnv';
 
@@ -28,6 +28,7 @@ export function loadEnvrc(direnv: string, { cwd, env, signal, prelude = ':', onS
     const { code, output } = await collect(program, { expect: [0, 1] });
     // What direnv prints after a failure holds variables, which must be in no message.
     if (code !== 0) throw (await program.ended).failure();
-    return changed(env, output.toString());
+    // Under `set -a`, the prelude's own variables are exported too.
+    return without(changed(env, output.toString()), /^turnwise_/);
   });
 }

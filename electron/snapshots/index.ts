@@ -25,7 +25,7 @@ export {
   outputTest,
 } from './capture/output-names';
 export { isForSecrets, isNamedAsSettings, looksLikeSettings } from './capture/settings-names';
-export { LONG_SAMPLED_BYTES, SAMPLED_BYTES, sampleOf, SECTION_BYTES, versionOf } from './capture/samples';
+export { LONG_SAMPLED_BYTES, mtimeAt, SAMPLED_BYTES, sampleOf, SECTION_BYTES, versionOf } from './capture/samples';
 export { shapesOfNames } from './capture/shapes';
 export { Markers } from './capture/reproducible';
 export { HistoryCache, type History, type Span } from './history/history';

@@ -1,6 +1,6 @@
 export { Estimator } from './estimator';
 export { describeTurn, DISREGARD, noteOf, notesIn, withCorrection, withoutNote, withoutSpaces } from './note';
-export { listIgnoredIn } from './other-checkouts';
+export { listIgnoredIn } from './main-checkout';
 export { atRest, type RecorderEvent } from './recorder';
 export { Recording } from './recording';
 export { SessionFolders, type LockedFolders } from './session-folders';

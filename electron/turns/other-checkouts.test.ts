@@ -31,9 +31,15 @@ async function setUp() {
 test('a turn with no diff names the other checkouts that changed while it ran @posix @slow', async () => {
   const { turn } = await setUp();
   expect(await turn('true')).toEqual([]);
-  expect(await turn('git -C "$MAIN" clean -fdXq')).toEqual(['deleted-in-checkout .env', 'deleted-in-checkout data/db']);
-  expect(await turn('cd "$MAIN"; echo b >> a.txt')).toEqual(['other-checkout .']);
-  expect(await turn('cd "$MAIN"; git commit -qam b')).toEqual(['other-checkout .']);
+  for (const script of ['echo KEY=changeme > .env', 'git clean -fdq', 'echo b >> a.txt', 'git restore a.txt'])
+    expect([script, await turn(`cd "$MAIN"; ${script}`)]).toEqual([script, ['other-checkout .']]);
+  expect(await turn('echo by an editor > "$MAIN/.idea/state"')).toEqual([]);
+  expect(await turn('git -C "$MAIN" clean -fdXq')).toEqual([
+    'deleted-in-checkout .env',
+    'deleted-in-checkout data/db',
+    'other-checkout .',
+  ]);
+  expect(await turn('cd "$MAIN"; git commit -q --allow-empty -m b')).toEqual(['other-checkout .']);
   expect(await turn('cd "$OTHER"; echo c >> a.txt; git commit -qam c')).toEqual(['other-checkout ../other']);
   expect(await turn('echo recorded there > "$NEIGHBOUR/a.txt"')).toEqual([]);
   expect(await turn('echo own > own; echo by the user >> "$MAIN/a.txt"')).toEqual([]);
@@ -52,5 +58,6 @@ test('a turn with a record names only a checkout that one of its steps names @po
   };
   expect(await foundBy('npm test', `${session.cwd}/a.txt`, 'cat src/shop.ts src/others/a')).toEqual([]);
   expect(await foundBy(`${repository}/a.txt`)).toEqual([repository]);
+  expect(await foundBy('cd "$TURNWISE_ROOT"')).toEqual([repository, other]);
   expect(await foundBy('cd ~/code/shop && make', 'git -C ..\\other commit')).toEqual([repository, other]);
 });

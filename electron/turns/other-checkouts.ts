@@ -1,47 +1,11 @@
 // An agent can write anywhere, and the checkout that its worktree came from is the likeliest place.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { NotCovered } from '../../shared/snapshots';
-import { childOf, onDisk, statOf, toText } from '../base/byte-paths';
+import { onDisk, statOf, toText } from '../base/byte-paths';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
-import { asAbsent, listIgnoredTops, listSubmodules, UserGit } from '../git';
-import { gitDirsOf, isToolsOwn, listIgnoredFiles, QUICK, type IgnoredFile } from '../snapshots';
+import { gitDirsOf, isToolsOwn } from '../snapshots';
+import type { MainCheckout } from './main-checkout';
 import { linkedWorktrees, workedInSince } from './other-worktrees';
-
-/** A checkout's ignored files, and those of its submodules. */
-export async function listIgnoredIn(git: UserGit, { signal, all }: { signal?: AbortSignal; all?: boolean } = {}) {
-  const tops = await listIgnoredTops(git, signal);
-  const hasSubmodules = existsSync(path.join(git.cwd, '.gitmodules'));
-  for (const folder of hasSubmodules ? (await listSubmodules(git)).keys() : []) {
-    const root = path.join(git.cwd, toText(folder));
-    if (!existsSync(path.join(root, '.git'))) continue;
-    const inside = await listIgnoredTops(git.at(root), signal).catch(asAbsent);
-    tops.push(...(inside ?? []).map((one) => childOf(folder, one)));
-  }
-  return listIgnoredFiles(git.cwd, tops, { all });
-}
-
-/** The project's own checkout, for a session that does not record it. */
-export class MainCheckout {
-  #ignored?: Promise<IgnoredFile[]>;
-
-  constructor(readonly root: string) {}
-
-  /** As the last turn began. None if git could not list them. */
-  get ignored(): Promise<IgnoredFile[]> {
-    return this.#ignored ?? this.listAfter(null);
-  }
-
-  listAfter(baseline: Promise<unknown> | null): Promise<IgnoredFile[]> {
-    const list = async () => {
-      await baseline;
-      // The key that waited for the baseline goes first.
-      await nextSlice();
-      return listIgnoredIn(UserGit.in(this.root), { signal: AbortSignal.timeout(QUICK.timeoutMs) });
-    };
-    return (this.#ignored = list().catch(() => []));
-  }
-}
 
 export interface TurnEvidence {
   /** Its commands, and the paths of the files that it edited. */
@@ -56,6 +20,9 @@ interface OtherCheckouts {
   /** Whether a linked worktree's changes show somewhere already. */
   isAccountedFor: (root: string) => Promise<boolean>;
 }
+
+/** The ways to find another checkout without its name. */
+const LOOKS_UP = /TURNWISE_ROOT|--git-common-dir|\bworktree +list\b/;
 
 /** By the last name of its path, which `~/code/shop` and `../shop` have in common. */
 function namesFolder(step: string, root: string): boolean {
@@ -75,7 +42,8 @@ export async function changesInOtherCheckouts(
 ): Promise<NotCovered[]> {
   if (!isUnexplained && steps.length === 0) return [];
   const elsewhere = steps.map((step) => step.replaceAll(cwd, ''));
-  const isSuspect = (root: string) => isUnexplained || elsewhere.some((step) => namesFolder(step, root));
+  const suspectsAll = isUnexplained || steps.some((step) => LOOKS_UP.test(step));
+  const isSuspect = (root: string) => suspectsAll || elsewhere.some((step) => namesFolder(step, root));
   const checkouts = [];
   for (const one of await linkedWorktrees(cwd))
     if (one.root !== main?.root && isSuspect(one.root) && !(await isAccountedFor(one.root))) checkouts.push(one);

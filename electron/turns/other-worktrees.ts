@@ -1,10 +1,12 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { onDisk, parentOf, sliceBytes, statOf, withoutSlash, type BytePath } from '../base/byte-paths';
+import { ancestorsOf, onDisk, ROOT, statOf, withoutSlash, type BytePath } from '../base/byte-paths';
 import { isBefore } from '../base/file-times';
+import { nextSlice, sliceIsOver } from '../base/scheduling';
 import { UserGit } from '../git';
 import { Failure } from '../process';
-import { contentOf, findPipe, gitDirsOf, HEAD_LOGS, QUICK, valueIn } from '../snapshots';
+import { contentOf, findPipe, gitDirsOf, HEAD_LOGS, isToolsOwn, QUICK, valueIn } from '../snapshots';
+import { listIgnoredIn } from './main-checkout';
 
 export interface Worktree {
   root: string;
@@ -39,18 +41,26 @@ export function asUnknown(error: unknown): null {
   throw error;
 }
 
+/** Goes by times and not by git's status, so that it also sees an edit that was discarded or a file that was cleaned away. */
 export async function workedInSince({ root, gitDir }: Worktree, since: number): Promise<boolean> {
   if (HEAD_LOGS.some((file) => changedSince(path.join(gitDir, file), since))) return true;
   if (!statOf(root) || findPipe(gitDirsOf(root))) return false;
-  const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-  const status = await UserGit.reader(root)
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const visible = await UserGit.reader(root)
     .fields(args, { ...QUICK, expect: [0, 128] })
     .catch(asUnknown);
-  if (!status) return true;
-  const files = status.map((line) => sliceBytes(line, 3));
-  // A deleted file last changed its directory.
-  const witness = (file: BytePath) => (statOf(onDisk(root, file)) ? file : parentOf(withoutSlash(file)));
-  return files.some((file) => changedSince(onDisk(root, witness(file)), since));
+  if (!visible) return true;
+  const ignored = await listIgnoredIn(UserGit.in(root), { signal: AbortSignal.timeout(QUICK.timeoutMs) }).catch(
+    () => [],
+  );
+  const seen = new Set<BytePath>();
+  for (const file of [ROOT, ...visible, ...ignored.flatMap((one) => (isToolsOwn(one.path) ? [] : one.path))]) {
+    if (sliceIsOver()) await nextSlice();
+    // A deleted file last changed its directory.
+    for (const one of [...ancestorsOf(file), withoutSlash(file)])
+      if (!seen.has(one) && seen.add(one) && changedSince(onDisk(root, one), since)) return true;
+  }
+  return false;
 }
 
 /** Reflog entries by which a checkout writes commits, or names those of a detached HEAD. */

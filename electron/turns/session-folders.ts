@@ -2,7 +2,7 @@ import type { NotCovered } from '../../shared/snapshots';
 import type { Session } from '../../shared/workspace';
 import type { Serial } from '../base/serial';
 import type { FolderSet, Store } from '../snapshots';
-import type { MainCheckout } from './other-checkouts';
+import type { MainCheckout } from './main-checkout';
 
 /** A session's recording, as its folder sees it. */
 export interface FolderUser {

@@ -7,7 +7,7 @@ import { damageNotice, type Database, type SessionRow } from '../db';
 import type { SettingsFile } from '../settings';
 import { gitDirsOf, Store, type Folder } from '../snapshots';
 import { sortExtraFolders } from './extra-folders';
-import { MainCheckout } from './other-checkouts';
+import { MainCheckout } from './main-checkout';
 import { SessionFolders, type WatchedFolder } from './session-folders';
 
 /** About 2,000 files. With fewer, an ordinary first capture takes no time worth saving. */

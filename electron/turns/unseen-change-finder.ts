@@ -8,7 +8,8 @@ import { prefixOf, readAttributes, type NamedCommit, type TimedSnapshot } from '
 import type { CopySource } from './copy-sources';
 import { deletedRefs, isStash, listRefs } from './deleted-refs';
 import { IgnoredNames } from './ignored-names';
-import { changesInOtherCheckouts, type MainCheckout, type TurnEvidence } from './other-checkouts';
+import type { MainCheckout } from './main-checkout';
+import { changesInOtherCheckouts, type TurnEvidence } from './other-checkouts';
 import { branchesOfRemovedWorktrees, linkedWorktrees, madeSince, workedInSince } from './other-worktrees';
 import { patchedPackages } from './patched-packages';
 import type { SessionFolders } from './session-folders';

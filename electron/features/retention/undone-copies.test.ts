@@ -91,6 +91,21 @@ test.for([0, 1])(
   },
 );
 
+test('back keeps a hand-made copy of output that a later turn made anew @posix @slow', async () => {
+  const run = (from) => `seq -f "result %g of the long run" ${from}00 ${from}40 > data/made`;
+  const { session, sh } = await play(run(70));
+  sh('cp data/made baseline.txt');
+  await session.turn(() => sh(run(83)));
+  expect(await session.restore({ kind: 'back', turn: 1, before: false })).toMatchObject({ status: 'refused' });
+});
+
+test('back goes ahead if an ignored file went before any of the undone work was there @posix @slow', async () => {
+  const { session, sh, restore } = await play('echo A=1 >> .env');
+  sh('rm .env');
+  await session.turn(() => sh('echo a comment > code.txt'));
+  await restore({ kind: 'back', turn: 1, before: false });
+});
+
 test('an oops that takes a copy out again keeps it too, until the user lets it go @posix @slow', async () => {
   const { api, session, sh, undo, restore, expire } = await play(CONVERT);
   await undo();

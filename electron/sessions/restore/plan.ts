@@ -4,7 +4,7 @@ import type { RestoreRequest, Turn } from '../../../shared/turns';
 import { inSentence, turnList } from '../../../shared/words';
 import { Refusal } from '../../base/refusal';
 import type { PickedTurn } from '../../db';
-import type { IgnoredSource, RestoreTarget, SnapshotRange, Store } from '../../snapshots';
+import { mtimeAt, type IgnoredSource, type RestoreTarget, type SnapshotRange, type Store } from '../../snapshots';
 import type { Session } from '../session';
 import type { Sessions } from '../sessions';
 import { goneIn } from '../spans';
@@ -132,17 +132,18 @@ const droppedIn = ({ notCovered }: Pick<Turn, 'notCovered'>) =>
  */
 function sourcesIn(session: Session, turns: Turn[], { undone = turns, thenEdits = false } = {}) {
   const { cwd, addDirs } = session.row;
-  const first = turns[0]!.n;
-  const rows = session.timeline.copySources.during(first, turns.at(-1)!.n + Number(thenEdits));
+  const start = turns[0]!.n;
+  const rows = session.timeline.copySources.during(start, turns.at(-1)!.n + Number(thenEdits));
   const unseen = undone.flatMap(({ notCovered }) => notCovered);
   const written = new Set(unseen.flatMap(({ path, reason }) => (reason === 'changed' ? path : [])));
   return {
     roots: [cwd, ...addDirs],
     refs: rows.flatMap(({ kind, name, version }) => (kind === 'ref' ? { ref: name, commit: version } : [])),
-    ignored: rows.flatMap(({ name: path, version, sample, firstTurn, lastTurn }): IgnoredSource | [] => {
-      const at = Math.max(0, firstTurn - first);
-      // One that no turn began with was sampled as the turn before ended.
-      const snapshot = turns[at] && firstTurn <= (lastTurn ?? Infinity) ? turns[at].pre : turns[at - 1]?.post;
+    ignored: rows.flatMap(({ name: path, version, sample, firstTurn }): IgnoredSource | [] => {
+      const [before, first] = [turns[firstTurn - start - 1], turns[Math.max(0, firstTurn - start)]];
+      // A copy that was made between two turns is in the later one's `pre` already.
+      const wasLeft = before && (!first || mtimeAt(version) <= before.endedAt!);
+      const snapshot = wasLeft ? before.post : first?.pre;
       if (!sample || !snapshot) return [];
       return { path, file: resolve(cwd, path), version, sample, snapshot, wasWritten: written.has(path) };
     }),

@@ -1,9 +1,8 @@
 // Whoever adds `.env` to the project's ignore rules does so in the main checkout, and means its worktrees too.
-import { basename, dirname } from 'node:path';
 import { ancestorsOf, childOf, onDisk, ROOT, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { UserGit, type Git } from '../../git';
 import { Failure } from '../../process';
-import { contentOf, gitDirsOf, isPipe, QUICK } from './git-files';
+import { contentOf, isPipe, mainCheckoutOf, QUICK } from './git-files';
 
 const GITIGNORE = toBytes('.gitignore');
 
@@ -22,9 +21,8 @@ const mayMatch = (rule: string, path: BytePath) =>
 
 /** Whether the main checkout ignores this file of a worktree, by a rule that it gained after the two parted. */
 export async function isIgnoredByNewRule(root: string, git: Git, path: BytePath): Promise<boolean> {
-  const { own, common } = gitDirsOf(root);
-  if (own === common || basename(common) !== '.git') return false;
-  const main = dirname(common);
+  const main = mainCheckoutOf(root);
+  if (!main) return false;
   const files = [ROOT, ...ancestorsOf(path)].map((dir) => childOf(dir, GITIGNORE));
   const extra = files.flatMap((file) => {
     const [theirs, ours] = [main, root].map((folder) => rulesIn(contentOf(onDisk(folder, file))));

@@ -8,14 +8,15 @@ import type { GitIndex } from './git-index';
 import { isSpecial, type Directory, type ListingEntry } from './listing';
 import type { MovedInDetector } from './moved-in';
 import type { Repository } from './repository';
-import { isNamedAsSettings } from './settings-names';
+import { copiesSecret } from './secret-copies';
+import { isForSecrets, isNamedAsSettings } from './settings-names';
 import type { Tracked } from './tracked';
 import type { Withheld } from './withheld';
 
 /** From this many names on, reading git's index is quicker than asking about each. */
 const INDEX_FROM = 500;
 
-/** Only such a file is put to the main checkout's rules. Other work must stay undoable, whatever a colleague ignores. */
+/** Such a file is judged at every write, also by the main checkout's rules. Other work stays undoable whatever that ignores. */
 export const mayBeNewSecret = (name: BytePath, stats: Stats, previous: ListingEntry | undefined) =>
   isNamedAsSettings(name) && stats.isFile() && (previous?.kind !== 'file' || previous.stamp !== stampOf(stats));
 
@@ -35,6 +36,8 @@ export interface RulesContext {
 export class IgnoreRules {
   /** The directories of the repositories around the one that is being visited. */
   readonly repositories: BytePath[] = [];
+  /** The files that their content may yet keep out, with the repositories around each. */
+  readonly #admitted = new Map<BytePath, BytePath[]>();
   #index?: GitIndex;
   #expected = 0;
   #following?: Promise<void>;
@@ -72,6 +75,15 @@ export class IgnoreRules {
     return skipped;
   }
 
+  /** Goes by the very bytes that would be stored, since a file may still be empty when its name is judged. */
+  async withholds(path: BytePath, content: Buffer): Promise<boolean> {
+    const { root, withheld, tracked, repository } = this.context;
+    const repositories = this.#admitted.get(path);
+    if (!repositories || !copiesSecret(root, withheld.secrets, path, content)) return false;
+    tracked.all = true;
+    return !(await tracked.has(repository, repositories, path, false));
+  }
+
   async #whySkipped(
     path: BytePath,
     stats: Stats,
@@ -87,7 +99,11 @@ export class IgnoreRules {
       const isWithheld =
         withheld.has(directory ? withSlash(path) : path, stats, !previous, movedInDetector.since) ||
         (mayBeNewSecret(path, stats, previous) && (await isIgnoredByNewRule(root, repository.git, path)));
-      if (!isWithheld) return undefined;
+      if (!isWithheld) {
+        if (stats.isFile() && (withheld.secrets.length > 0 || isForSecrets(path)))
+          this.#admitted.set(path, [...this.repositories]);
+        return undefined;
+      }
       tracked.all = true;
     }
     if (await tracked.has(repository, this.repositories, path, directory)) return undefined;

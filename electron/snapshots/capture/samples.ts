@@ -98,4 +98,6 @@ export function versionOf(file: string | Buffer): string {
   return stats ? `${stats.size} ${stats.ino} ${stats.mtimeMs}` : '';
 }
 
+export const mtimeAt = (version: string) => Number(version.split(' ')[2]);
+
 export const sizeAt = (version: string) => parseInt(version) || 0;

@@ -82,6 +82,11 @@ export class Scan {
     this.rules = new IgnoreRules(context);
     this.unread = new UnreadFiles(context, {
       pause: () => this.pause(),
+      withhold: async ({ directory, dir, name }, content) => {
+        const isSecret = await this.rules.withholds(childOf(dir, name), content);
+        if (isSecret) this.skip(directory, dir, name, 'once-ignored', false);
+        return isSecret;
+      },
       onNewBlob: ({ file, dir, name }, blob) => {
         context.movedInDetector.rewrite(file);
         file.blob = blob;

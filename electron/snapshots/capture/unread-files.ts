@@ -23,6 +23,8 @@ interface UnreadFile {
 
 interface Listener {
   pause(): Promise<void>;
+  /** Takes the file out of the listing if its content must not be stored, and says so. */
+  withhold(unread: UnreadFile, content: Buffer): Promise<boolean>;
   onNewBlob(unread: UnreadFile, blob: string): void;
   onFailure(unread: UnreadFile, error: unknown): void;
 }
@@ -68,7 +70,8 @@ export class UnreadFiles {
           this.listener.onFailure(unread, error);
           continue;
         }
-        this.settle(unread, await writer.add('blob', content, file.blob));
+        if (await this.listener.withhold(unread, content)) this.progress.done++;
+        else this.settle(unread, await writer.add('blob', content, file.blob));
       }
     }
   }

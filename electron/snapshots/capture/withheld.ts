@@ -1,14 +1,8 @@
 import fs, { type Stats } from 'node:fs';
-import { ancestorsOf, baseName, onDisk, statOf, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, baseName, onDisk, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import { isBefore } from '../../base/file-times';
-import { keysIn } from '../../base/keys';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
-import { contentOf } from './git-files';
-import { isKind } from './output-names';
 import { isForSecrets } from './settings-names';
-
-const LARGEST_SECRET = 64 * 1024;
-const TEMPLATE = /(example|sample|template|dist)[^/]*$/;
 
 /** Stays the same through a rename or a hard link. The birth time tells a new file with a deleted one's inode. */
 export const identityOf = ({ ino, birthtimeMs }: Stats) => `${ino} ${birthtimeMs}`;
@@ -22,7 +16,7 @@ export class Withheld {
   readonly any: boolean;
   private readonly takenAt = Date.now();
   private readonly moved = new Set<BytePath>();
-  private secrets?: BytePath[];
+  private forSecrets?: BytePath[];
   private byName?: Map<BytePath, BytePath[]>;
 
   constructor(
@@ -49,28 +43,15 @@ export class Withheld {
   has(path: BytePath, stats: Stats, isNew: boolean, since: number): boolean {
     if (this.unseen.size === 0) return false;
     if (isIgnored({ unseen: this.unseen }, path)) return true;
-    if (
-      this.isRenamed(stats, since) ||
-      (isNew && (this.movedAwayFromRule(path, stats) || this.copiesSecret(path, stats)))
-    )
-      this.moved.add(path);
+    if (this.isRenamed(stats, since) || (isNew && this.movedAwayFromRule(path, stats))) this.moved.add(path);
     return this.moved.size > 0 && [path, ...ancestorsOf(path).map(withSlash)].some((one) => this.moved.has(one));
   }
 
-  /** As `cp .env .env.bak` does, or `grep KEY .env > test.env`. A template is meant to land, once its keys are taken out. */
-  private copiesSecret(path: BytePath, stats: Stats): boolean {
-    if (!stats.isFile() || stats.size === 0 || stats.size > LARGEST_SECRET || TEMPLATE.test(path)) return false;
-    this.secrets ??= [...this.unseen].flatMap(([one, why]) =>
+  /** The files for secrets among them. */
+  get secrets(): BytePath[] {
+    return (this.forSecrets ??= [...this.unseen].flatMap(([one, why]) =>
       why.endsWith('ignored') && isForSecrets(one) ? one : [],
-    );
-    const read = (file: BytePath) => contentOf(onDisk(this.root, file));
-    const isSource = isKind(path, 'handWritten', 'bundled');
-    const keys = new Set(isForSecrets(path) && !isSource ? keysIn(read(path)) : []);
-    return this.secrets.some((one) => {
-      const size = statOf(onDisk(this.root, one))?.size ?? Infinity;
-      if (size === stats.size && read(one) === read(path)) return true;
-      return keys.size > 0 && size <= LARGEST_SECRET && keysIn(read(one), keys).length > 0;
-    });
+    ));
   }
 
   /** As `mv app web` does to a file that `/app/.env` matched. */

@@ -17,7 +17,7 @@ import { SECTION_BYTES, sizeAt, versionOf } from '../capture/samples';
 import { liesInBusyFolder } from '../capture/settings-names';
 import type { Objects } from '../objects/objects';
 import { repositoryIds } from '../objects/repository-ids';
-import { movedInAt, whyUnseen, type Snapshot } from '../objects/snapshot';
+import { movedInAt, readSnapshot, whyUnseen, type Snapshot } from '../objects/snapshot';
 import { entryFinder } from '../objects/trees';
 import { lastingTips } from './holders';
 import { findCopies } from './ignored-copies';
@@ -45,6 +45,12 @@ async function goneIn({ root, objects }: PlanContext, { pre, post }: Reversal, m
     return !!stats && isBefore(stats.birthtimeMs || stats.mtimeMs, move.startedAt ?? 0);
   };
   const gone = new Set([...(await vanishedPaths(objects, pre, post)), ...(move.gone ?? []).map(toBytes)]);
+  for (const id of move.between ?? []) {
+    const next = await readSnapshot(objects, id);
+    if (next.files !== pre.files) break;
+    // What went before any file changed was not converted into one.
+    for (const path of await vanishedPaths(objects, pre, next)) gone.delete(path);
+  }
   // A sample tells little of what was cut from a long file.
   const cut = move.ignored?.filter(
     ({ wasWritten, file, version }) => wasWritten && sizeAt(version) - sizeAt(versionOf(file)) > SECTION_BYTES,

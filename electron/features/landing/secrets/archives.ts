@@ -139,9 +139,9 @@ const BY_MARK: [RegExp, Opener][] = [
   [/^\xfd7zXZ\0/, openXz],
   [/^BZh[1-9]1AY&SY/, (archive) => [unbzip2(archive)]],
   [/^(\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18)/, (archive) => [unzstd(archive)]],
-  // 7z, RAR, ar, RPM, CAB, LZ4, LZMA, lzip and compress.
+  // 7z, RAR, git's bundles, RPM, CAB, LZ4, LZMA, lzip and compress.
   [
-    /^(7z\xbc\xaf|Rar!\x1a|!<arch>\n|\xed\xab\xee\xdb|MSCF\0|\x04\x22\x4d\x18|\x5d\0\0..\xff{8}|LZIP\x01|\x1f\x9d[\x89-\x90])/s,
+    /^(7z\xbc\xaf|Rar!\x1a|# v[23] git bundle\n|\xed\xab\xee\xdb|MSCF\0|\x04\x22\x4d\x18|\x5d\0\0..\xff{8}|LZIP\x01|\x1f\x9d[\x89-\x90])/s,
     () => [UNREADABLE],
   ],
 ];

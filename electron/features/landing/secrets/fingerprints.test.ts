@@ -7,6 +7,7 @@ test.each([
   ['pay( sk_test_4f9a1c7e2b8d6a3f5e0c )', ['sk_test_4f9a1c7e2b8d6a3f5e0c']],
   ['hunter22\r\n', ['hunter22']],
   ['DATABASE_URL=postgres://postgres:postgres@db/shop\n', []],
+  ['POSTGRES_PASSWORD=postgres\nDB_PASSWORD=letmein\n', ['letmein']],
   ['v20.11.0\n', []],
   ['API_KEY=your-key-here\nTOKEN=${TOKEN}\nPORT=300000\nconst key = readKey();', []],
   ['See src/components/v2/shopping-cart-total', []],

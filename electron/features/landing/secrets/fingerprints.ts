@@ -55,13 +55,18 @@ export const isBinary = (text: string) => text.slice(0, 8000).includes('\0');
 
 export const isMixed = (word: string) => /\d/.test(word) && /[a-z]/i.test(word);
 
+/** As in `POSTGRES_PASSWORD=postgres`, which is a default. The name ends at `at` with a word for a secret. */
+const repeatsName = (text: string, at: number, value: string) =>
+  text.slice(Math.max(0, at - value.length - 1), at - 1).toLowerCase() === value.toLowerCase();
+
 /** What looks like a key, a token or a password. A name such as `TOKEN_TYPE` holds one only if its value is no plain word. */
 export function valuesIn(text: string): string[] {
   if (text.startsWith(UTF_16)) return valuesIn(text.slice(UTF_16.length).replaceAll('\0', ''));
   if (isBinary(text)) return [];
-  const assigned = [...text.matchAll(ASSIGNED)].flatMap(([, suffix, value]) =>
-    !suffix || isMixed(value!) ? value! : [],
-  );
+  const assigned = [...text.matchAll(ASSIGNED)].flatMap((match) => {
+    const [, suffix, value] = match;
+    return (!suffix || isMixed(value!)) && !repeatsName(text, match.index, value!) ? value! : [];
+  });
   const placed = [IN_URL, ...(text.length < SHORT_FILE ? [BARE] : [])].flatMap((pattern) =>
     Array.from(text.matchAll(pattern), (match) => match.at(-1)!),
   );

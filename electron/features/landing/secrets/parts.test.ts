@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { inTemporaryFolder } from '../../../base/temporary-folder';
-import { partsOf } from './parts';
+import { partsOf, textOf } from './parts';
 import { readerOf } from './reader';
 
 const KEY = 'SECRET4f9a1c7e2b8d6a3f5e0c';
@@ -24,7 +24,7 @@ const made = (script) =>
 async function read(bytes) {
   const found = { hasKey: false, isUnread: false, length: 0 };
   for await (const part of partsOf(readerOf(bytes))) {
-    found.hasKey ||= part.hasText && part.bytes.includes(KEY);
+    found.hasKey ||= part.hasText && textOf(part.bytes).includes(KEY);
     found.isUnread ||= !!part.isUnread;
     found.length += part.bytes.length;
   }
@@ -39,6 +39,8 @@ test.for([
     `${pack} < text > inner; tar c photo inner | ${pack}`,
   ]),
   'cat bundle.zip',
+  'iconv -t UTF-16LE text',
+  'iconv -t UTF-16BE text | gzip',
   'tar c photo bundle.zip | xz',
 ])('a key is found in `%s` @posix', async (script) => {
   expect((await read(await made(script))).hasKey).toBe(true);
@@ -51,6 +53,7 @@ test.for([
     `echo 'base64 -d <<EOF'; tail -n 99 text | ${pack} | base64 | tr -d =; echo EOF`,
   ]),
   'echo exit; tar c photo text',
+  `echo '!<arch>'; xz -1 < text`,
   'seq 50000; cat bundle.zip; echo done',
   'base64 bundle.zip',
   '(seq 50000; gzip < text) | base64 -w 0',
@@ -71,6 +74,8 @@ test.for([
     false,
   ],
   [String.raw`printf 'An archive starts with\n!<arch>\nor BZh91AY&SY\n'`, false],
+  [`echo '!<arch>'; cat photo`, false],
+  [`echo '# v2 git bundle'; cat photo`, true],
   ['base64 photo', false],
 ])('whether `%s` has an archive that cannot be read: %s @posix', async ([script, isUnread]) => {
   expect(await read(await made(script))).toMatchObject({ isUnread });

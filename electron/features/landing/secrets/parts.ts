@@ -41,8 +41,14 @@ const holdsText = (start: string) =>
   start.startsWith('SQLite format 3') ||
   start.replace(/[^\0\s -~]+/g, '').length > start.length * LEAST_PLAIN;
 
+/** ASCII in UTF-16, as Windows PowerShell's `>` writes it. */
+const WIDE_TEXT = /(?:[\t\n\r -~]\0){6,4096}/g;
+
 /** A part with only its text left, a run to a line. */
-export const textOf = (part: string) => (part.includes('\0') ? part.replace(/[\0-\x08\x0b-\x1f]+/g, '\n') : part);
+export const textOf = (part: string) =>
+  part.includes('\0')
+    ? part.replace(WIDE_TEXT, (run) => run.replaceAll('\0', '')).replace(/[\0-\x08\x0b-\x1f]+/g, '\n')
+    : part;
 
 /** An archive that is cut short or damaged still has its start. */
 async function* untilDamaged<T>(all: AsyncIterable<T> | Iterable<T>, unpacking: Pick<Unpacking, 'isPartial'>) {
