@@ -9,6 +9,7 @@ export {
   REF_TABLES,
   valueIn,
 } from './capture/git-files';
+export { isIgnoredByNewRule } from './capture/checkout-rules';
 export { FORKED_FROM, formerNames } from './capture/history';
 export { linksToFolder, listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';
 export { findLateWrites, packagesStamp } from './capture/installs';

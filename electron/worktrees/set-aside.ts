@@ -13,6 +13,7 @@ import {
   type BytePath,
 } from '../base/byte-paths';
 import { nulSeparated, type Edit } from '../git';
+import { isIgnoredByNewRule } from '../snapshots';
 import { PACKAGE_FOLDERS, sameContent, unmarkedFiles } from './files-on-disk';
 import { moveAllInto, moveInto } from './move-files';
 import type { WorktreeOwner } from './owner';
@@ -195,7 +196,9 @@ async function ignoredAmong(session: WorktreeOwner, paths: BytePath[]) {
     for (const file of paths) found.push(...(await ask([file]).catch(() => [])));
     return found;
   });
-  return ignored.map((file) => sliceBytes(file, 2));
+  const found = new Set(ignored.map((file) => sliceBytes(file, 2)));
+  for (const file of paths) if (!found.has(file) && (await isIgnoredByNewRule(git.cwd, git, file))) found.add(file);
+  return [...found];
 }
 
 export const discardSetAside = (session: WorktreeOwner) => eraseFolder(setAsideFolder(session));

@@ -100,10 +100,10 @@ test('back keeps a hand-made copy of output that a later turn made anew @posix @
 });
 
 test('back goes ahead if an ignored file went before any of the undone work was there @posix @slow', async () => {
-  const { session, sh, restore } = await play('echo A=1 >> .env');
+  const { session, sh } = await play('echo A=1 >> .env');
   sh('rm .env');
   await session.turn(() => sh('echo a comment > code.txt'));
-  await restore({ kind: 'back', turn: 1, before: false });
+  expect(await session.restore({ kind: 'back', turn: 1, before: false })).toMatchObject({ status: 'done' });
 });
 
 test('an oops that takes a copy out again keeps it too, until the user lets it go @posix @slow', async () => {

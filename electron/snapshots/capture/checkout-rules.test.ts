@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { git, readFiles, writeFiles } from '../../../e2e/support/repository';
 import { shareEngine, startWorld } from '../../../e2e/support/world';
@@ -7,23 +8,27 @@ shareEngine();
 const KEY = 'sk_live_9f8a7s6d5f4g3h2j1k0lq8w7e6r5';
 
 async function setUp(files) {
-  const { turnwise, repository, project, open } = await startWorld(files);
+  const { api, turnwise, repository, project, open } = await startWorld(files);
   const session = await open();
   const store = `--git-dir=${turnwise.data.store(project.id)}`;
   const stored = () => git(repository, store, 'cat-file', '--batch-all-objects', '--batch');
-  return { repository, session, stored, turn: (written) => session.turn(() => writeFiles(session.cwd, written)) };
+  return { api, repository, session, stored, turn: (written) => session.turn(() => writeFiles(session.cwd, written)) };
 }
 
 test.for([
   ['local.env', '.gitignore', 'local.env\n'],
   ['app/config.local.json', 'app/.gitignore', '\uFEFF/*.[Ll]ocal.*\r\n'],
 ])('%s is neither stored nor overwritten once the main checkout ignores it @slow', async ([file, rules, rule]) => {
-  const { repository, session, stored, turn } = await setUp({ '.gitignore': 'dist/\n' });
+  const { api, repository, session, stored, turn } = await setUp({ '.gitignore': 'dist/\n' });
   await turn({ [file]: 'KEY=placeholder\n' });
   writeFiles(repository, { [rules]: rule });
   writeFiles(session.cwd, { [file]: `KEY=${KEY}\n` });
   expect((await turn({ 'b.txt': 'b\n' })).notCovered).toEqual([{ path: file, reason: 'once-ignored' }]);
   expect(await session.restore({ kind: 'back', turn: 1, before: false })).toMatchObject({ status: 'done' });
+  await api.sessions.close({ sessionId: session.id, removeWorktree: true, force: true });
+  expect(existsSync(session.cwd)).toBe(false);
+  await api.sessions.resume(session);
+  await turn({ 'c.txt': 'c\n' });
   expect(readFiles(session.cwd)[file]).toBe(`KEY=${KEY}\n`);
   expect(stored()).toContain('placeholder');
   expect(stored()).not.toContain(KEY);

@@ -3,6 +3,7 @@ import { ancestorsOf, childOf, onDisk, ROOT, toBytes, toText, type BytePath } fr
 import { UserGit, type Git } from '../../git';
 import { Failure } from '../../process';
 import { contentOf, isPipe, mainCheckoutOf, QUICK } from './git-files';
+import { isNamedAsSettings } from './settings-names';
 
 const GITIGNORE = toBytes('.gitignore');
 
@@ -19,9 +20,12 @@ const rulesIn = (text: string) =>
 const mayMatch = (rule: string, path: BytePath) =>
   rule.split(/\[.*\]|[*?/\\]/).every((part) => path.toLowerCase().includes(part.toLowerCase()));
 
-/** Whether the main checkout ignores this file of a worktree, by a rule that it gained after the two parted. */
+/**
+ * Whether the main checkout ignores these settings of a worktree, by a rule that it gained after the two parted. Other
+ * work stays undoable whatever a colleague ignores.
+ */
 export async function isIgnoredByNewRule(root: string, git: Git, path: BytePath): Promise<boolean> {
-  const main = mainCheckoutOf(root);
+  const main = isNamedAsSettings(path) && mainCheckoutOf(root);
   if (!main) return false;
   const files = [ROOT, ...ancestorsOf(path)].map((dir) => childOf(dir, GITIGNORE));
   const extra = files.flatMap((file) => {

@@ -16,7 +16,7 @@ import type { Withheld } from './withheld';
 /** From this many names on, reading git's index is quicker than asking about each. */
 const INDEX_FROM = 500;
 
-/** Such a file is judged at every write, also by the main checkout's rules. Other work stays undoable whatever that ignores. */
+/** Such a file is judged at every write, and not only when it is new. */
 export const mayBeNewSecret = (name: BytePath, stats: Stats, previous: ListingEntry | undefined) =>
   isNamedAsSettings(name) && stats.isFile() && (previous?.kind !== 'file' || previous.stamp !== stampOf(stats));
 
