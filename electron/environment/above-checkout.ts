@@ -16,7 +16,8 @@ export const hasStandIn = (command: string) => `${OF_DIRENV} ${COMMANDS} dirname
 
 /** A function would keep what the file declares to itself. A file that is given no arguments has those of its caller. */
 const SOURCE = `source /dev/fd/18 18<<< 'turnwise_map "\${@:$1+2}"
-  if (( $# > $1 + 2 )); then set -- "\${turnwise_words[@]:1}"; else set -- "\${@:2:$1}"; fi
+  [[ \${turnwise_words[0]} != -- ]] || turnwise_words=("\${turnwise_words[@]:1}")
+  if (( \${#turnwise_words[@]} > 1 )); then set -- "\${turnwise_words[@]:1}"; else set -- "\${@:2:$1}"; fi
   if turnwise_respell "\${turnwise_words[0]}"; then eval "$turnwise_code"; else builtin source "\${turnwise_words[0]}"; fi' $# "$@"`;
 
 /** For sed. Nothing can stand in for `[[ -f FILE ]]` or `$(< FILE)`, so these become their equals with `[` and `cat`. */

@@ -370,7 +370,7 @@ test.for([
 test('scripts that an .envrc sources in a worktree have their arguments, their names and `set -a` @slow', async () => {
   const { folder, seen, command } = withTrackedEnvrc(
     `strict_env; set -a; source seen.env; set +a
-    use_stage() { source seen.sh; export INHERITED=$GOT; . seen.sh given; }; use stage staging
+    use_stage() { source seen.sh; export INHERITED=$GOT; . -- seen.sh given; }; use stage staging
     if [[ -f ../note ]]; then export ABOVE=$(< ../note) SELF=$(basename "\${BASH_SOURCE[0]}"); fi\n`,
     { 'seen.env': 'ALL=yes\n', 'seen.sh': 'export GOT=${1:-dev}\n', '../note': 'noted' },
   );

@@ -44,17 +44,16 @@ test('the main checkout’s rules spare tracked files, other work, and what the 
   });
 });
 
-test('an untracked file for secrets is not stored once it has a key of an ignored one, and source code is @slow', async () => {
-  const { repository, stored, turn } = await setUp({ '.gitignore': '.env\n', 'tracked.env': '' });
+test('an exact copy of an ignored secret is not stored, and work that only shares a value with it is @slow', async () => {
+  const { stored, turn } = await setUp({ '.gitignore': '.env\n' });
+  await turn({ 'defaults.env': 'PORT=1\n', '.env.bak': '' });
   await turn({ '.env': `KEY=${KEY}\n` });
-  expect(await turn({ 'test.env': `DEBUG=1\nKEY=${KEY}\n`, 'other.env': 'DEBUG=1\n' })).toMatchObject({
-    files: ['other.env'],
-    notCovered: [{ path: 'test.env', reason: 'once-ignored' }],
-  });
-  const ofMain = KEY.replace('9f', '8e');
-  writeFiles(repository, { '.env.production': `KEY=${ofMain}\n` });
-  await turn({ 'other.env': `DEBUG=1\nKEY=${KEY}\n`, 'prod.env': `A=${ofMain}\n` });
-  for (const key of [KEY, ofMain]) expect(stored()).not.toContain(key);
-  expect((await turn({ 'tracked.env': `KEY=${KEY}\n` })).files).toEqual(['tracked.env']);
-  expect((await turn({ 'secrets.ts': `export const key = '${KEY}';\n` })).files).toEqual(['secrets.ts']);
+  await turn({ '.env.bak': `KEY=${KEY}\n`, notes: `KEY=${KEY}\n` });
+  expect(stored()).not.toContain(KEY);
+  expect((await turn({ 'secrets.tf': `tenant = "${KEY}"\n` })).files).toEqual(['secrets.tf']);
+  await turn({ '.env': 'PORT=1\n' });
+  expect((await turn({ 'defaults.env': 'PORT=1\n' })).notCovered.map(({ path }) => path)).toEqual([
+    '.env.bak',
+    'notes',
+  ]);
 });

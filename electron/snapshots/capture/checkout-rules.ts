@@ -1,11 +1,18 @@
 // Whoever adds `.env` to the project's ignore rules does so in the main checkout, and means its worktrees too.
+import { basename, dirname } from 'node:path';
 import { ancestorsOf, childOf, onDisk, ROOT, toBytes, toText, type BytePath } from '../../base/byte-paths';
 import { UserGit, type Git } from '../../git';
 import { Failure } from '../../process';
-import { contentOf, isPipe, mainCheckoutOf, QUICK } from './git-files';
+import { contentOf, gitDirsOf, isPipe, QUICK } from './git-files';
 import { isNamedAsSettings } from './settings-names';
 
 const GITIGNORE = toBytes('.gitignore');
+
+/** Of a linked worktree. A bare repository has none. */
+function mainCheckoutOf(root: string): string | undefined {
+  const { own, common } = gitDirsOf(root);
+  return own !== common && basename(common) === '.git' ? dirname(common) : undefined;
+}
 
 /** Without comments and exceptions. */
 const rulesIn = (text: string) =>

@@ -1,6 +1,6 @@
 // What can be learnt of a repository from its own files, without starting git.
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { targetStatOf, toText, type BytePath } from '../../base/byte-paths';
 import { stampOf } from '../../base/paths';
 
@@ -53,12 +53,6 @@ export function valueIn(content: string, key = /^(.+)/): string | undefined {
 export function gitDirsOf(root: string): GitDirs {
   const own = resolve(root, valueIn(contentOf(join(root, '.git')), /^gitdir: (.+)/) ?? '.git');
   return { own, common: resolve(own, valueIn(contentOf(join(own, 'commondir'))) ?? '.') };
-}
-
-/** Of a linked worktree. A bare repository has none. */
-export function mainCheckoutOf(root: string): string | undefined {
-  const { own, common } = gitDirsOf(root);
-  return own !== common && basename(common) === '.git' ? dirname(common) : undefined;
 }
 
 /** Changes whenever a branch moves, in either of git's formats. It is cheap enough to poll. */

@@ -3,13 +3,13 @@ import { childOf, withSlash, type BytePath } from '../../base/byte-paths';
 import { ExitFailure } from '../../process';
 import type { UnseenReason } from '../objects/snapshot';
 import { stampOf } from '../objects/stamps';
+import { EMPTY_BLOB } from '../objects/trees';
 import { isIgnoredByNewRule } from './checkout-rules';
 import type { GitIndex } from './git-index';
 import { isSpecial, type Directory, type ListingEntry } from './listing';
 import type { MovedInDetector } from './moved-in';
 import type { Repository } from './repository';
-import { copiesSecret } from './secret-copies';
-import { isForSecrets, isNamedAsSettings } from './settings-names';
+import { isNamedAsSettings } from './settings-names';
 import type { Tracked } from './tracked';
 import type { Withheld } from './withheld';
 
@@ -36,7 +36,7 @@ export interface RulesContext {
 export class IgnoreRules {
   /** The directories of the repositories around the one that is being visited. */
   readonly repositories: BytePath[] = [];
-  /** The files that their content may yet keep out, with the repositories around each. */
+  /** The new files that their content may yet keep out, with the repositories around each. */
   readonly #admitted = new Map<BytePath, BytePath[]>();
   #index?: GitIndex;
   #expected = 0;
@@ -77,9 +77,9 @@ export class IgnoreRules {
 
   /** Goes by the very bytes that would be stored, since a file may still be empty when its name is judged. */
   async withholds(path: BytePath, content: Buffer): Promise<boolean> {
-    const { root, withheld, tracked, repository } = this.context;
+    const { withheld, tracked, repository } = this.context;
     const repositories = this.#admitted.get(path);
-    if (!repositories || !copiesSecret(root, withheld.secrets, path, content)) return false;
+    if (!repositories || !withheld.copiesSecret(path, content)) return false;
     tracked.all = true;
     return !(await tracked.has(repository, repositories, path, false));
   }
@@ -100,8 +100,9 @@ export class IgnoreRules {
         withheld.has(directory ? withSlash(path) : path, stats, !previous, movedInDetector.since) ||
         (mayBeNewSecret(path, stats, previous) && (await isIgnoredByNewRule(root, repository.git, path)));
       if (!isWithheld) {
-        if (stats.isFile() && (withheld.secrets.length > 0 || isForSecrets(path)))
-          this.#admitted.set(path, [...this.repositories]);
+        // A copy may have been empty when a capture first met it.
+        const isNew = !previous || (previous.kind === 'file' && previous.blob === EMPTY_BLOB);
+        if (isNew && stats.isFile()) this.#admitted.set(path, [...this.repositories]);
         return undefined;
       }
       tracked.all = true;

@@ -1,8 +1,12 @@
 import fs, { type Stats } from 'node:fs';
-import { ancestorsOf, baseName, onDisk, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
+import { ancestorsOf, baseName, onDisk, statOf, withoutSlash, withSlash, type BytePath } from '../../base/byte-paths';
 import { isBefore } from '../../base/file-times';
 import { isIgnored, type Snapshot } from '../objects/snapshot';
+import { contentOf } from './git-files';
 import { isForSecrets } from './settings-names';
+
+const LARGEST_SECRET = 64 * 1024;
+const TEMPLATE = /(example|sample|template|dist)[^/]*$/;
 
 /** Stays the same through a rename or a hard link. The birth time tells a new file with a deleted one's inode. */
 export const identityOf = ({ ino, birthtimeMs }: Stats) => `${ino} ${birthtimeMs}`;
@@ -16,7 +20,7 @@ export class Withheld {
   readonly any: boolean;
   private readonly takenAt = Date.now();
   private readonly moved = new Set<BytePath>();
-  private forSecrets?: BytePath[];
+  private secrets?: (string | Buffer)[];
   private byName?: Map<BytePath, BytePath[]>;
 
   constructor(
@@ -47,11 +51,18 @@ export class Withheld {
     return this.moved.size > 0 && [path, ...ancestorsOf(path).map(withSlash)].some((one) => this.moved.has(one));
   }
 
-  /** The files for secrets among them. */
-  get secrets(): BytePath[] {
-    return (this.forSecrets ??= [...this.unseen].flatMap(([one, why]) =>
-      why.endsWith('ignored') && isForSecrets(one) ? one : [],
-    ));
+  /**
+   * As `cp .env .env.bak` does. Only an exact copy counts, since any other file may hold work that exists nowhere else.
+   * A template is meant to land, once its keys are taken out.
+   */
+  copiesSecret(path: BytePath, content: Buffer): boolean {
+    if (content.length === 0 || content.length > LARGEST_SECRET || TEMPLATE.test(path)) return false;
+    this.secrets ??= [...this.unseen].flatMap(([one, why]) =>
+      why.endsWith('ignored') && isForSecrets(one) ? [onDisk(this.root, one)] : [],
+    );
+    return this.secrets.some(
+      (file) => statOf(file)?.size === content.length && contentOf(file) === content.toString('latin1'),
+    );
   }
 
   /** As `mv app web` does to a file that `/app/.env` matched. */

@@ -16,6 +16,7 @@ import { asDamage, type Objects } from './objects';
 
 export const MODE = { file: '100644', executable: '100755', link: '120000', tree: '40000', submodule: '160000' };
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+export const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 
 export interface TreeEntry {
   name: BytePath;
