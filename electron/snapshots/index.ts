@@ -1,14 +1,5 @@
 export { copyAttributes, readAttributes } from './attributes/attributes';
-export {
-  branchStamp,
-  contentOf,
-  findPipe,
-  gitDirsOf,
-  HEAD_LOGS,
-  QUICK,
-  REF_TABLES,
-  valueIn,
-} from './capture/git-files';
+export { branchStamp, contentOf, findPipe, gitDirsOf, QUICK, REF_TABLES, valueIn } from './capture/git-files';
 export { isIgnoredByNewRule } from './capture/checkout-rules';
 export { FORKED_FROM, formerNames } from './capture/history';
 export { linksToFolder, listIgnoredFiles, type IgnoredFile } from './capture/ignored-walk';

@@ -5,7 +5,7 @@ import { isBefore } from '../base/file-times';
 import { nextSlice, sliceIsOver } from '../base/scheduling';
 import { UserGit } from '../git';
 import { Failure } from '../process';
-import { contentOf, findPipe, gitDirsOf, HEAD_LOGS, isToolsOwn, QUICK, valueIn } from '../snapshots';
+import { contentOf, findPipe, gitDirsOf, isToolsOwn, QUICK, valueIn } from '../snapshots';
 import { listIgnoredIn } from './main-checkout';
 
 export interface Worktree {
@@ -41,9 +41,12 @@ export function asUnknown(error: unknown): null {
   throw error;
 }
 
+/** A reftable will not do, since the main checkout's changes with every branch. */
+const MARKS_OF_A_COMMIT = ['logs/HEAD', 'COMMIT_EDITMSG'];
+
 /** Goes by times and not by git's status, so that it also sees an edit that was discarded or a file that was cleaned away. */
 export async function workedInSince({ root, gitDir }: Worktree, since: number): Promise<boolean> {
-  if (HEAD_LOGS.some((file) => changedSince(path.join(gitDir, file), since))) return true;
+  if (MARKS_OF_A_COMMIT.some((file) => changedSince(path.join(gitDir, file), since))) return true;
   if (!statOf(root) || findPipe(gitDirsOf(root))) return false;
   const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const visible = await UserGit.reader(root)

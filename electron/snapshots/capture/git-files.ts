@@ -11,7 +11,7 @@ export const QUICK = { timeoutMs: 10_000 };
 export const REF_TABLES = 'reftable/tables.list';
 
 /** In either format of refs, one of these files of a checkout's own git folder changes with each move of its HEAD. */
-export const HEAD_LOGS = ['logs/HEAD', REF_TABLES];
+const HEAD_LOGS = ['logs/HEAD', REF_TABLES];
 
 /** The files that git opens to say where a checkout stands, what it tracks and what it ignores. */
 const OWN_FILES = ['HEAD', 'commondir', 'config.worktree', 'index', 'MERGE_HEAD', 'info/sparse-checkout', REF_TABLES];
