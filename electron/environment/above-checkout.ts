@@ -23,7 +23,7 @@ const SOURCE = `source /dev/fd/18 18<<< 'turnwise_map "\${@:$1+2}"
 /** For sed. Nothing can stand in for `[[ -f FILE ]]` or `$(< FILE)`, so these become their equals with `[` and `cat`. */
 const RESPELLINGS = String.raw`s/\[\[ ((! )?-[defrs]) +("[^"]*"|[[:alnum:]_.\/-]+) \]\]/[ \1 \3 ]/g
   s/\[\[ ((! )?-[defrs]) +([[:alnum:]_.\/$\{\}-]+) \]\]/[ \1 "\3" ]/g
-  s/\$\(< *([^(])/$(cat \1/g`;
+  s/\$\(< *("[^"]*"|[[:alnum:]_.\/$\{\}-]+) *\)/$(cat \1)/g`;
 
 const STAND_INS = `
   alias source=${shellQuote(SOURCE)} .=source

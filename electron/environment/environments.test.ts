@@ -370,6 +370,7 @@ test.for([
 test('scripts that an .envrc sources in a worktree have their arguments, their names and `set -a` @slow', async () => {
   const { folder, seen, command } = withTrackedEnvrc(
     `strict_env; set -a; source seen.env; set +a
+    export FED=$(< seen.env tr a-z A-Z) HERE=$(<<< here tr a-z A-Z)
     use_stage() { source seen.sh; export INHERITED=$GOT; . -- seen.sh given; }; use stage staging
     if [[ -f ../note ]]; then export ABOVE=$(< ../note) SELF=$(basename "\${BASH_SOURCE[0]}"); fi\n`,
     { 'seen.env': 'ALL=yes\n', 'seen.sh': 'export GOT=${1:-dev}\n', '../note': 'noted' },
@@ -377,6 +378,7 @@ test('scripts that an .envrc sources in a worktree have their arguments, their n
   const session = await command({}, NEW, folder);
   const env = await seen(session);
   expect(env).toMatchObject({ ALL: 'yes', INHERITED: 'staging', GOT: 'given', ABOVE: 'noted', SELF: '.envrc' });
+  expect(env).toMatchObject({ FED: 'ALL=YES', HERE: 'HERE' });
   expect([session.warnings, Object.keys(env).filter((name) => name.startsWith('turnwise_'))]).toEqual([[], []]);
 });
 
